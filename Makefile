@@ -1,0 +1,55 @@
+# make         build everything into build/; installs nothing
+# make demo    record a bundled workload and show the result
+# make test    run the suite (TESTS="tests/cli/stat.t build/tests/unit/hash" runs some)
+# make lint    run the linters (FILES="tools/cmd/stat.c" checks some)
+#
+# Each folder's rules are in its own rules.mk. BUILD=DIR builds elsewhere, so that builds with
+# other flags or compilers can stand side by side.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+VERSION := $(shell sed -n 's/^\#define TALLY_VERSION "\(.*\)"/\1/p' libfmt/tally.h)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	-Wundef -Wwrite-strings -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+ifdef SANITIZE
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+# libfmt is compiled without TOOL_FLAGS, so that it can see nothing but ISO C, zlib and itself.
+LIBRARY_FLAGS := -std=c11 -Ilibfmt
+TOOL_FLAGS := $(LIBRARY_FLAGS) -Itools -I$(BUILD)/generated -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+COMPILE = $(CC) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+
+# The object files for all the sources in some folders.
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+.SUFFIXES:
+
+all:
+
+include libfmt/rules.mk tools/rules.mk tests/rules.mk
+include $(wildcard tools/*/rules.mk tools/cmd/*/rules.mk tests/*/rules.mk .ci/rules.mk)
+
+$(BUILD)/obj/libfmt/%.o: libfmt/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(LIBRARY_FLAGS) -fPIC -fno-semantic-interposition -c $< -o $@
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(TOOL_FLAGS) -c $< -o $@
+
+$(BUILD)/obj/%.a:
+	@mkdir -p $(@D)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
