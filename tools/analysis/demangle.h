@@ -1,0 +1,28 @@
+/* C++ and Rust symbols as people write them. analysis/names.h does this once per string. */
+#ifndef ANALYSIS_DEMANGLE_H
+#define ANALYSIS_DEMANGLE_H
+
+#include "base/buffer.h"
+
+enum demangle_style {
+    DEMANGLE_NAME,      /* work<int, double>, as perf shows it; overloads share a name */
+    DEMANGLE_SIGNATURE, /* void work<int, double>(int, double) */
+    DEMANGLE_NONE
+};
+
+/* A zeroed one is ready. */
+struct demangler {
+    enum demangle_style style;
+    unsigned abandoned; /* symbols that were built never to finish */
+    struct buffer text;
+};
+
+/*
+ * The whole name, good until the next call; or NULL if the symbol is not mangled, is malformed, or
+ * would take unreasonable time or space. A name is never cut short. Call it from one thread only.
+ */
+const char *demangle(struct demangler *demangler, const char *symbol);
+
+void demangler_free(struct demangler *demangler);
+
+#endif

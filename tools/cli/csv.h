@@ -1,0 +1,56 @@
+/*
+ * Writing CSV as spec/tables.md describes it. Name every column, begin, then give each row's cells
+ * in that order; the writer sees to --columns, the dialect, --split and the row warning.
+ *
+ *     struct csv *csv = csv_open(&options);
+ *     csv_column(csv, "function");
+ *     csv_column(csv, "samples");
+ *     csv_begin(csv);
+ *     csv_text(csv, name), csv_unsigned(csv, count), csv_end_row(csv);
+ *     return csv_close(csv);
+ */
+#ifndef CLI_CSV_H
+#define CLI_CSV_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* In the order of csv_dialect_names. */
+enum csv_dialect { CSV_PLAIN, CSV_EXCEL, CSV_EXCEL_EU, CSV_TSV };
+
+/* "csv", "excel", "excel-eu", "tsv", NULL: the values of --dialect. */
+extern const char *const csv_dialect_names[];
+
+/* Zeroed options write plain CSV, all of it, to standard output. */
+struct csv_options {
+    const char *path; /* -o; NULL or "-" for standard output */
+    enum csv_dialect dialect;
+    bool no_formula_guard;
+    const char *columns; /* names with commas between them; NULL for all */
+    uint64_t split;      /* rows in each of PATH-001.csv, PATH-002.csv...; 0 for one file */
+};
+
+struct csv;
+
+/* Creates no file yet. */
+struct csv *csv_open(const struct csv_options *options);
+
+/* Adds a column, and says whether it will be written. The name may be untrusted bytes. */
+bool csv_column(struct csv *csv, const char *name);
+
+/* Writes the header. Exits with a message if --columns names no column or the file is refused. */
+void csv_begin(struct csv *csv);
+
+void csv_empty(struct csv *csv);                  /* unknown */
+void csv_text(struct csv *csv, const char *text); /* escaped, guarded and quoted */
+void csv_unsigned(struct csv *csv, uint64_t value);
+void csv_signed(struct csv *csv, int64_t value);
+void csv_address(struct csv *csv, uint64_t value);
+void csv_decimal(struct csv *csv, double value, int places); /* empty unless finite */
+void csv_end_row(struct csv *csv);
+
+/* Frees the writer. False, after a message, if any of the table could not be written. */
+bool csv_close(struct csv *csv);
+
+#endif
