@@ -23,7 +23,7 @@
 /* What tells frames apart, besides function, module and marks. Any set of these will do. */
 enum profile_detail {
     PROFILE_LINES = 1 << 0,     /* file and line */
-    PROFILE_ADDRESSES = 1 << 1, /* offset, and FRAME_RETURN */
+    PROFILE_ADDRESSES = 1 << 1, /* build ID, offset and FRAME_RETURN */
     PROFILE_COMM = 1 << 2,      /* any of these three puts a FRAME_THREAD above each stack */
     PROFILE_PID = 1 << 3,
     PROFILE_TID = 1 << 4,
@@ -65,7 +65,7 @@ struct frame {
     const char *function; /* demangled */
     const char *symbol;   /* as recorded; if overloads share the frame, the first that was seen */
     const char *module;   /* its whole path */
-    const char *build_id;
+    const char *build_id; /* "" if builds share the frame, which PROFILE_ADDRESSES prevents */
     uint32_t module_kind; /* enum tally_module_kind */
     uint32_t offset_kind; /* enum tally_offset_kind */
     uint64_t offset;

@@ -35,7 +35,7 @@ struct share {
 
 /*
  * The share of `whole` that `part` has by period, or by count if no period is known, with Wilson's
- * interval at the effective sample size. Of an empty whole: 0, between 0 and 1.
+ * interval at the effective sample size (spec/tables.md). Of an empty whole: 0, between 0 and 1.
  */
 struct share share_of(const struct weight *part, const struct weight *whole);
 
