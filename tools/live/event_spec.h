@@ -6,6 +6,8 @@
 
 #include <linux/perf_event.h>
 
+#define EVENT_CGROUP_SWITCHES 11 /* a software event that headers before Linux 5.13 lack */
+
 /* Where the kernel describes its events. Wherever a function takes one, NULL is this machine. */
 struct event_roots {
     const char *pmus;    /* stands for /sys/bus/event_source/devices */
@@ -39,8 +41,9 @@ struct event_spec {
     bool is_member;       /* in the group of the nearest earlier event that is not a member */
     bool sample_read;     /* :S, on a leader: its samples carry its members' counts */
     bool modes_chosen;    /* u, k or h was written, so the exclude_ bits are the user's wish */
-    uint64_t period;      /* from period=, else 0 */
-    uint64_t frequency;   /* from freq=, else 0; never both */
+    bool fires_in_user_mode; /* a tracepoint on a system call or a uprobe */
+    uint64_t period;         /* from period=, else 0 */
+    uint64_t frequency;      /* from freq=, else 0; never both */
 };
 
 /* A zeroed list is empty. */

@@ -4,6 +4,10 @@
 
 #include "live/event_spec.h"
 
+#define NO_PMU_EXPLANATION \
+    "this machine offers no hardware counters (a virtual machine needs its PMU turned on); " \
+    "software events such as task-clock still work"
+
 /* What a fixed counter counts. */
 enum pmu_fixed {
     PMU_FIXED_INSTRUCTIONS = 1 << 0,
@@ -36,7 +40,7 @@ struct pmu_list {
     size_t capacity;
 };
 
-/* Fills in names, types and CPUs from sysfs alone, the biggest kind of core first. */
+/* Fills in names, types and CPUs from sysfs alone, cpu_core first and the rest by name. */
 void pmu_list_find(struct pmu_list *pmus, const struct event_roots *roots);
 
 /*
