@@ -7,7 +7,7 @@
  *     return destination_close(to) ? EXIT_DONE : EXIT_FAILED;
  *
  * An existing file is refused without --force or --append, except that the default one is moved
- * to .old. New files have mode 0600. Appending holds an exclusive flock from open to close. "-" is
+ * to .old. New files have mode 0600. Appenders take turns under an exclusive flock. "-" is
  * standard output, unless that is a terminal. Descriptors are closed on exec.
  *
  * Opening catches SIGPIPE and SIGXFSZ with a handler that does nothing, so that they become write
@@ -37,7 +37,7 @@ enum destination_mode {
     DESTINATION_STREAM,
     /*
      * All or nothing: until destination_close, exiting or being interrupted leaves what was there.
-     * With --force the path may therefore be one of the command's inputs.
+     * The path may therefore be one of the command's inputs.
      */
     DESTINATION_REWRITE
 };
