@@ -1,9 +1,9 @@
 #include "cli/json.h"
 
 #include "base/interner.h"
-#include "cli/number.h"
 #include "cli/text.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
-#include "cli/number.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <stdio.h>
 

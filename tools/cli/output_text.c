@@ -1,9 +1,9 @@
 /* Filling an output with text and numbers. */
 #include "cli/output.h"
 
-#include "cli/number.h"
 #include "cli/text.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #define WRAP_COLUMNS 80
 

@@ -1,5 +1,5 @@
 /* No command calls setlocale, so printf and strtod always follow the C locale here. */
-#include "cli/number.h"
+#include "support/number.h"
 
 #include "base/array.h"
 
