@@ -9,16 +9,8 @@
 #ifndef ANALYSIS_LEDGER_H
 #define ANALYSIS_LEDGER_H
 
+#include "analysis/amount.h"
 #include "tally.h"
-
-#include <stdbool.h>
-
-/* A raw count (nanoseconds for a clock), before the event's scale. A zeroed one is unknown. */
-struct amount {
-    uint64_t value; /* the magnitude; 0 if unknown */
-    bool known;
-    bool negative; /* only ever `unsampled` */
-};
 
 enum total_is {
     TOTAL_UNKNOWN,
@@ -79,6 +71,7 @@ struct ledger_evidence {
     uint32_t origin;          /* enum tally_origin */
     bool is_clock;
     bool is_hardware;
+    bool has_twin;
     bool excludes_kernel;
     bool excludes_user;
     bool lost_is_estimate;
@@ -136,16 +129,5 @@ struct ledger_interval ledger_between(const struct tally_run *run, size_t event,
 const char *total_is_name(enum total_is total_is);
 const char *unsampled_cause_name(enum unsampled_cause cause);
 const char *ledger_term_name(enum ledger_term term);
-
-#define AMOUNT_TEXT_SIZE 48
-
-/*
- * An amount times an event's scale, as a number for CSV or JSON: the exact integer if the scale is
- * 0 or 1, else with a decimal point. "" if it is unknown. Returns `text`.
- */
-const char *amount_format(struct amount amount, double scale, char text[AMOUNT_TEXT_SIZE]);
-
-/* The same as a double; 0 if it is unknown. */
-double amount_scaled(struct amount amount, double scale);
 
 #endif

@@ -27,7 +27,7 @@ struct ledger_words {
     struct ledger_line lines[TERM_COUNT];
     size_t line_count;
     char warning[LEDGER_TEXT_SIZE]; /* "Too few samples to trust a profile. Try -c 1."; or "" */
-    /* All in brief: "1 sample covers 0.1% of the true total, 140,064 (the rest: partial periods)"
+    /* All in brief: "1 sample covers 0.1% of the true total, 140,064 (99.9% lost)"
      */
     char summary[LEDGER_TEXT_SIZE];
 };
