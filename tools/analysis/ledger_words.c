@@ -1,7 +1,7 @@
 #include "analysis/ledger_words.h"
 
 #include "base/buffer.h"
-#include "cli/number.h"
+#include "support/number.h"
 
 #include <stdio.h>
 

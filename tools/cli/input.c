@@ -6,8 +6,8 @@
 #include "cli/input_source.h"
 #include "cli/input_trouble.h"
 #include "cli/message.h"
-#include "cli/number.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <unistd.h>
 

@@ -1,10 +1,10 @@
 #include "cli/input_choice.h"
 
 #include "cli/message.h"
-#include "cli/number.h"
 #include "cli/text.h"
 #include "support/memory.h"
 #include "support/nearest.h"
+#include "support/number.h"
 
 #define MOST_REMEMBERED 256
 #define MOST_LISTED 8

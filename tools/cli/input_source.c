@@ -1,5 +1,6 @@
 #include "cli/input_source.h"
 
+#include "cli/files.h"
 #include "cli/message.h"
 #include "cli/progress.h"
 #include "support/memory.h"
@@ -37,18 +38,6 @@ static ssize_t read_some(int descriptor, void *bytes, size_t size)
     return got;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t size)
-{
-    while (size) {
-        ssize_t put = write(descriptor, bytes, size);
-        if (put < 0 && errno != EINTR)
-            return false;
-        bytes += put > 0 ? put : 0;
-        size -= put > 0 ? (size_t)put : 0;
-    }
-    return true;
-}
-
 /* Swaps the source's pipe for a nameless file with the same bytes. */
 static bool spool(struct source *source)
 {
@@ -60,7 +49,7 @@ static bool spool(struct source *source)
     char bytes[65536];
     ssize_t got = 0;
     while (copying && (got = read_some(source->descriptor, bytes, sizeof bytes)) > 0)
-        copying = write_all(copy, bytes, (size_t)got);
+        copying = file_write_all(copy, bytes, (size_t)got) == 0;
     if (got < 0)
         message("%s: %s", source->name, strerror(errno));
     else if (!copying)

@@ -1,9 +1,9 @@
 #include "cli/input_trouble.h"
 
 #include "cli/message.h"
-#include "cli/number.h"
 #include "cli/text.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/selection.h"
 
-#include "cli/number.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #define NS_PER_SECOND 1000000000
 
