@@ -25,8 +25,13 @@
 struct debug_search {
     const char *const *folders;
     size_t folder_count;
-    bool perf_cache; /* also ~/.debug */
+    bool perf_cache;           /* also ~/.debug */
+    struct debug_index *index; /* if not NULL, saves going through the folders for each binary */
 };
+
+/* Starts empty, and serves one debug_search. Freeing takes NULL. */
+struct debug_index *debug_index_new(void);
+void debug_index_free(struct debug_index *index);
 
 struct binary;
 
@@ -89,6 +94,9 @@ size_t binary_frames(struct binary *binary, uint64_t address, const struct sourc
 
 /* The separate debug file in use, or NULL if none has been needed or found so far. */
 const char *binary_debug_path(const struct binary *binary);
+
+/* For unwind.c: see unwind_rule.h. NULL if the address has none. It lives until the next call. */
+const struct unwind_rule *binary_unwind_rule(struct binary *binary, uint64_t address);
 
 /* Whether names were withheld because the file was overwritten after it was opened. */
 bool binary_was_overwritten(const struct binary *binary);
