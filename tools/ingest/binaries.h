@@ -12,28 +12,14 @@
 struct binaries_options {
     /*
      * The processes are running here and now. Files are opened when first mapped and must match
-     * by build ID, or else by device and inode. The kernel, the vDSO and JIT maps are this machine's.
-     * Otherwise only a matching build ID will do, for the kernel and the vDSO too.
+     * by build ID, or else by device and inode. The kernel, the vDSO and JIT maps are this
+     * machine's. Otherwise only a matching build ID will do, for the kernel and the vDSO too.
      */
     bool live;
-    bool trust_paths;              /* where no build ID was recorded, believe the file at the path */
+    bool trust_paths; /* where no build ID was recorded, believe the file at the path */
     const char *const *debug_dirs; /* searched by build ID, as ~/.debug and the system's are */
     size_t debug_dir_count;
     const char *kallsyms; /* a saved /proc/kallsyms to name the kernel from, or NULL */
-};
-
-/* A mapping as an MMAP record or /proc/PID/maps describes it. What is unknown is 0 or NULL. */
-struct mapping_source {
-    uint64_t start;
-    uint64_t length;
-    uint64_t offset;
-    const char *path;
-    const uint8_t *build_id;
-    size_t build_id_size;
-    uint32_t major;
-    uint32_t minor;
-    uint64_t inode;
-    uint64_t inode_generation;
 };
 
 struct binaries;

@@ -1,6 +1,7 @@
 /*
  * Turns one run's perf records, given in time order, into named samples in a tally_writer. It
- * follows processes, threads and mappings, decides which file may name a mapping, and builds stacks.
+ * follows processes, threads and mappings, decides which file may name a mapping, and builds
+ * stacks.
  *
  *     ingest_fields                      for each sampled event of the run's description
  *     tally_writer_begin_run, ingest_open
@@ -26,9 +27,10 @@
 struct ingest_options {
     struct tally_writer *writer;
     /*
-     * Must outlive the ingest. It reads clock_origin_ns, the `arch` fact (as uname spells it), and
-     * each event's flags, fields and `granted` attr. A sample without a period takes the attr's.
-     * With sample_max_stack 0, stacks count as cut at the kernel's default of 127 frames.
+     * Must outlive the ingest. It reads clock_origin_ns, started_ns, the `arch` fact (as uname
+     * spells it), and each event's flags, fields and `granted` attr. A sample without a period
+     * takes the attr's. With sample_max_stack 0, stacks count as cut at the kernel's default of 127
+     * frames.
      */
     const struct tally_run *run;
     struct binaries *binaries; /* may serve one run after another */
@@ -50,8 +52,9 @@ void ingest_close(struct ingest *ingest);
  * in the run of the event that wrote it, or INGEST_NO_EVENT for a side-band event that is not in
  * the run. Group read values must come leader first, then the members in the run's order.
  *
- * A LOST record with INGEST_NO_EVENT acts as ingest_distrust_mappings. So in a ring that samples
- * share with mappings, call that yourself if mappings can have been among the lost.
+ * While recording, a LOST record of no event acts as ingest_distrust_mappings. In a perf.data file
+ * what was lost is unknown, and nearly always samples: there, a process loses its names only if it
+ * has reused addresses, or is then sampled outside its mappings.
  */
 bool ingest_record(struct ingest *ingest, uint32_t event, const struct abi_record *record);
 
@@ -60,17 +63,20 @@ bool ingest_record(struct ingest *ingest, uint32_t event, const struct abi_recor
 /* Declares or renames a thread. */
 void ingest_thread(struct ingest *ingest, int32_t pid, int32_t tid, const char *comm);
 
-/* Replaces whatever was mapped in its range. Only executable mappings matter. */
-void ingest_mapping(struct ingest *ingest, int32_t pid, const struct mapping_source *mapping);
+/* Takes a running process's threads, names and mappings from /proc. False if it is gone. */
+bool ingest_read_process(struct ingest *ingest, int32_t pid);
+
+/* ---- For the recorder ---- */
 
 /*
- * Says that mapping or task records were lost, up to `time` on the samples' clock. No mapping known
- * by now names anything again unless /proc, while recording, shows that it is still in place.
+ * Says that mapping and task records may be missing from this point of the order until `until`, on
+ * the samples' clock. Every mapping and thread name is dropped, and learnt again from later records
+ * or from /proc. Do not wait for a LOST record, which follows the samples that it puts in doubt.
  */
-void ingest_distrust_mappings(struct ingest *ingest, uint64_t time);
+void ingest_distrust_mappings(struct ingest *ingest, uint64_t until);
 
 /*
- * For the recorder: call it on each MMAP or MMAP2 record as soon as it leaves the ring, ahead of
+ * Call it on each MMAP or MMAP2 record as soon as it leaves the ring, ahead of
  * the ordering, so that the file is opened before it can be deleted. Other records are ignored.
  */
 void ingest_preview(struct ingest *ingest, const struct abi_record *record);

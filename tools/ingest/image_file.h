@@ -1,0 +1,20 @@
+/* Finds the very file that an image was mapped from. */
+#ifndef INGEST_IMAGE_FILE_H
+#define INGEST_IMAGE_FILE_H
+
+#include "ingest/image.h"
+
+/* What a user-space mapping holds, going by its path. */
+enum image_kind image_kind_of(const char *path);
+
+/* Whether this is the file that a running process mapped. */
+bool image_is_of(const struct image *image, const struct binary *binary);
+
+/* These set the image's state, and its binary if there is one. */
+void image_open_live(struct image *image, const struct debug_search *search);
+void image_open_recorded(struct image *image, const struct debug_search *search, bool trust_paths);
+
+/* Sets `overwritten` or advances `unchanged_ns`, for an open image that has no build ID. */
+void image_check_unchanged(struct image *image);
+
+#endif
