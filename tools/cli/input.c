@@ -6,6 +6,7 @@
 #include "cli/input_source.h"
 #include "cli/input_trouble.h"
 #include "cli/message.h"
+#include "cli/vocabulary.h"
 #include "support/memory.h"
 #include "support/number.h"
 
@@ -145,7 +146,7 @@ static bool is_skipped_repeat(struct input *input)
         return false;
     }
     bool is_skipped = input->flags & INPUT_SKIP_REPEATS;
-    if (input->is_started && !(input->flags & INPUT_PROBLEMS))
+    if (input->is_started && !(input->flags & INPUT_QUIET))
         trouble_repeat(&input->trouble, &input->item, input->first_numbers.items[number],
                        is_skipped);
     return is_skipped;
@@ -222,7 +223,7 @@ void input_prescan(struct input *input, input_visit_fn *visit, void *context)
 static bool accept_item(struct input *input)
 {
     struct input_item *item = &input->item;
-    bool reports = !(input->flags & INPUT_PROBLEMS);
+    bool reports = !(input->flags & INPUT_QUIET);
     /* A run whose description is lost might have been one of those asked for. */
     bool matters =
         !item->run || input->is_selected || (!input->run_id[0] && !input->selection->runs.count);
@@ -230,7 +231,7 @@ static bool accept_item(struct input *input)
         input->has_damage = true;
         if (reports)
             trouble_add(&input->trouble, item);
-        return !reports && (!item->run || input->is_selected);
+        return input->flags & INPUT_PROBLEMS && (!item->run || input->is_selected);
     }
     if (item->kind == TALLY_ITEM_RUN_END && matters) {
         uint32_t status = item->summary->outcome->status;
@@ -240,8 +241,11 @@ static bool accept_item(struct input *input)
     }
     if (!input->is_selected)
         return false;
-    if (item->kind == TALLY_ITEM_SEGMENT_BEGIN)
+    if (item->kind == TALLY_ITEM_SEGMENT_BEGIN) {
         filter_begin_segment(&input->filter);
+        if (reports && (input->fields | selection_fields(input->selection)) & TALLY_FIELD_TIME)
+            trouble_rounded_times(&input->trouble, item);
+    }
     if (item->kind != TALLY_ITEM_SAMPLES)
         return true;
     bool has_rows = input->filters_rows ? filter_batch(&input->filter, item, input->matched.items)
@@ -310,6 +314,5 @@ int input_close(struct input *input)
 
 const char *run_status_name(uint32_t status)
 {
-    static const char *const NAMES[] = {"complete", "failed", "incomplete", "damaged"};
-    return status < COUNT_OF(NAMES) ? NAMES[status] : "unknown";
+    return name_in(RUN_STATUS_NAMES, status, "unknown");
 }

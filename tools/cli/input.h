@@ -19,7 +19,8 @@
 
 enum input_flag {
     INPUT_SKIP_REPEATS = 1 << 0, /* pass over a run whose ID was already selected, and warn */
-    INPUT_PROBLEMS = 1 << 1      /* hand out PROBLEM items too, and leave their report to you */
+    INPUT_PROBLEMS = 1 << 1,     /* hand out PROBLEM items too */
+    INPUT_QUIET = 1 << 2         /* say nothing of damage or repeats, since you will */
 };
 
 /* The library's item, with its lifetimes (see tally.h), and where it stands in the input. */

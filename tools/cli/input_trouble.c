@@ -88,6 +88,16 @@ void trouble_repeat(struct trouble *trouble, const struct input_item *begin, uin
                 begin->run_id, is_skipped ? "it is counted once" : "both are used");
 }
 
+void trouble_rounded_times(struct trouble *trouble, const struct input_item *item)
+{
+    uint64_t resolution_ns = item->run->time_resolution_ns;
+    if (resolution_ns <= 1 || resolution_ns <= trouble->told_resolution_ns)
+        return;
+    trouble->told_resolution_ns = resolution_ns;
+    message("%s: the sample times of run %s were rounded down to multiples of %s ns", item->path,
+            number_plain(item->run_number).text, number_grouped(resolution_ns).text);
+}
+
 void trouble_finish(const struct trouble *trouble)
 {
     if (trouble->reports > MOST_REPORTS)

@@ -9,6 +9,7 @@
 struct trouble {
     uint64_t reports;
     uint64_t repeats;
+    uint64_t told_resolution_ns;
     /* The current run's problems. */
     uint64_t damaged_places;
     uint64_t damaged_at;
@@ -25,6 +26,9 @@ void trouble_end_run(struct trouble *trouble, const struct input_item *end);
 
 void trouble_repeat(struct trouble *trouble, const struct input_item *begin, uint64_t first_number,
                     bool is_skipped);
+
+/* Says so, once, if sample times have been rounded. */
+void trouble_rounded_times(struct trouble *trouble, const struct input_item *item);
 
 /* Counts what was held back. */
 void trouble_finish(const struct trouble *trouble);
