@@ -12,20 +12,19 @@
 
 #define SYSFS_FILE_SIZE 4096
 
-/* Before Linux 4.1 the tracing files were part of debugfs, and some systems still mount only that.
- */
-static const char *find_tracing(void)
+const char *pmus_root(const struct event_roots *roots)
 {
-    static const char usual[] = "/sys/kernel/tracing";
-    if (access("/sys/kernel/tracing/events", F_OK) == 0 || errno != ENOENT)
-        return usual;
-    return access("/sys/kernel/debug/tracing/events", F_OK) == 0 ? "/sys/kernel/debug/tracing"
-                                                                 : usual;
+    return roots ? roots->pmus : "/sys/bus/event_source/devices";
 }
 
-struct event_roots event_roots_or_default(const struct event_roots *roots)
+/* Some systems mount only debugfs, where the tracing files used to be. */
+const char *tracing_root(const struct event_roots *roots)
 {
-    return roots ? *roots : (struct event_roots){"/sys/bus/event_source/devices", find_tracing()};
+    if (roots)
+        return roots->tracing;
+    bool is_in_debugfs = access("/sys/kernel/tracing/events", F_OK) != 0 && errno == ENOENT &&
+                         access("/sys/kernel/debug/tracing/events", F_OK) == 0;
+    return is_in_debugfs ? "/sys/kernel/debug/tracing" : "/sys/kernel/tracing";
 }
 
 PRINTF_LIKE(2, 0) static bool make_path(char path[PATH_MAX], const char *format, va_list arguments)

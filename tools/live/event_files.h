@@ -4,8 +4,9 @@
 
 #include "live/event_spec.h"
 
-/* `roots`, or for NULL this machine's. */
-struct event_roots event_roots_or_default(const struct event_roots *roots);
+/* The folders that `roots` names, or for NULL this machine's. */
+const char *pmus_root(const struct event_roots *roots);
+const char *tracing_root(const struct event_roots *roots);
 
 /* The first line of the file whose path the format gives; the caller frees it. NULL and errno. */
 char *kernel_file_line(const char *format, ...) PRINTF_LIKE(1, 2);

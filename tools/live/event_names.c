@@ -129,6 +129,8 @@ bool cache_event_named(const char *name, uint64_t *config)
 
 char *cache_event_meaning(uint64_t config)
 {
+    if ((config & 0xff) >= COUNT_OF(CACHES) || (config >> 8 & 0xff) >= COUNT_OF(OPERATIONS))
+        return NULL;
     return must_format("%s that %s %s", OPERATIONS[config >> 8 & 0xff][1],
                        config >> 16 & 0xff ? "missed" : "reached", CACHES[config & 0xff].meaning);
 }
@@ -148,7 +150,7 @@ void cache_event_names(struct name_list *names)
 
 struct name_list pmu_event_names(const struct event_roots *roots, const char *pmu)
 {
-    struct name_list names = kernel_folder_names("%s/%s/events", roots->pmus, pmu);
+    struct name_list names = kernel_folder_names("%s/%s/events", pmus_root(roots), pmu);
     size_t kept = 0;
     for (size_t i = 0; i < names.count; i++) {
         /* NAME.scale, NAME.unit and the like describe the event NAME. */
@@ -164,7 +166,7 @@ struct name_list pmu_event_names(const struct event_roots *roots, const char *pm
 static void add_tracepoints(struct name_list *names, const struct event_roots *roots,
                             const char *subsystem, const char *pattern)
 {
-    struct name_list events = kernel_folder_names("%s/events/%s", roots->tracing, subsystem);
+    struct name_list events = kernel_folder_names("%s/events/%s", tracing_root(roots), subsystem);
     for (size_t i = 0; i < events.count; i++) {
         const char *event = events.items[i];
         bool is_control = strcmp(event, "enable") == 0 || strcmp(event, "filter") == 0;
@@ -178,7 +180,7 @@ struct name_list tracepoint_names(const struct event_roots *roots, const char *s
                                   const char *events)
 {
     struct name_list names = {0};
-    struct name_list folders = kernel_folder_names("%s/events", roots->tracing);
+    struct name_list folders = kernel_folder_names("%s/events", tracing_root(roots));
     int error = errno;
     for (size_t i = 0; i < folders.count; i++) {
         /* The tracer's own record types have folders too, but most have no ID. */
@@ -190,4 +192,13 @@ struct name_list tracepoint_names(const struct event_roots *roots, const char *s
     name_list_free(&folders);
     errno = error;
     return names;
+}
+
+char *tracing_explain(const struct event_roots *roots, int error)
+{
+    if (error == ENOENT)
+        return must_format("tracepoints need tracefs; as root, run: mount -t tracefs nodev %s",
+                           tracing_root(roots));
+    return must_format("cannot read the tracepoints in %s: %s%s", tracing_root(roots),
+                       strerror(error), error == EACCES || error == EPERM ? "; run as root" : "");
 }

@@ -21,7 +21,7 @@ const struct generic_event *generic_event_named(const char *name);
 /* The config of a name such as L1-dcache-load-misses, in any of perf's spellings. */
 bool cache_event_named(const char *name, uint64_t *config);
 
-/* What the cache event with this config counts; the caller frees it. */
+/* What the cache event with this config counts, or NULL. The caller frees it. */
 char *cache_event_meaning(uint64_t config);
 
 /* Adds the usual name of every cache event. */
@@ -36,5 +36,8 @@ struct name_list pmu_event_names(const struct event_roots *roots, const char *pm
  */
 struct name_list tracepoint_names(const struct event_roots *roots, const char *subsystems,
                                   const char *events);
+
+/* Why tracefs gave this errno value, and the way out. The caller frees it. */
+char *tracing_explain(const struct event_roots *roots, int error);
 
 #endif

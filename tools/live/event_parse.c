@@ -45,7 +45,7 @@ bool parser_fail_unknown(struct event_parser *parser, char *what, const char *ty
 const struct pmu_list *parser_cores(struct event_parser *parser)
 {
     if (!parser->has_cores)
-        pmu_list_find(&parser->cores, &parser->roots);
+        pmu_list_find(&parser->cores, parser->roots);
     parser->has_cores = true;
     return &parser->cores;
 }
@@ -236,7 +236,7 @@ static bool parse_item(struct event_parser *parser, struct event_list *list)
 bool event_list_parse(struct event_list *list, const char *text, const struct event_roots *roots,
                       char **error)
 {
-    struct event_parser parser = {.text = text, .at = text, .roots = event_roots_or_default(roots)};
+    struct event_parser parser = {.text = text, .at = text, .roots = roots};
     size_t first = list->count;
     while (parse_item(&parser, list) && syntax_take(&parser, ','))
         continue;

@@ -15,7 +15,7 @@
 struct event_parser {
     const char *text;
     const char *at;
-    struct event_roots roots;
+    const struct event_roots *roots;
     struct pmu_list cores; /* read when first needed: use parser_cores */
     bool has_cores;
     struct arena arena; /* all the strings and terms below */
@@ -49,9 +49,6 @@ bool parser_fail_unknown(struct event_parser *parser, char *what, const char *ty
                          struct name_list *names, const char *otherwise);
 
 const struct pmu_list *parser_cores(struct event_parser *parser);
-
-/* Decimal, or hexadecimal after 0x. */
-bool parse_event_number(const char *text, uint64_t *number);
 
 /* These read at parser->at. */
 bool syntax_take(struct event_parser *parser, char wanted); /* with any spaces around it */

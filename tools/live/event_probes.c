@@ -3,6 +3,7 @@
 
 #include "live/event_names.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <errno.h>
 #include <linux/hw_breakpoint.h>
@@ -10,13 +11,10 @@
 static bool fail_unreadable(struct event_parser *parser, const struct written_event *event,
                             int error)
 {
-    const char *tracing = parser->roots.tracing;
-    if (error == ENOENT)
-        return parser_fail(parser,
-                           "%s: tracepoints need tracefs; as root, run: mount -t tracefs nodev %s",
-                           event->text, tracing);
-    return parser_fail(parser, "%s: cannot read the tracepoints in %s: %s%s", event->text, tracing,
-                       strerror(error), error == EACCES || error == EPERM ? "; run as root" : "");
+    char *explanation = tracing_explain(parser->roots, error);
+    parser_fail(parser, "%s: %s", event->text, explanation);
+    free(explanation);
+    return false;
 }
 
 static bool fires_in_user_mode(const struct event_parser *parser, const char *subsystem,
@@ -25,7 +23,7 @@ static bool fires_in_user_mode(const struct event_parser *parser, const char *su
     if (strcmp(subsystem, "syscalls") == 0)
         return true;
     char *entry = must_format(":%s/%s ", subsystem, name);
-    bool is_uprobe = kernel_file_holds(entry, "%s/uprobe_events", parser->roots.tracing);
+    bool is_uprobe = kernel_file_holds(entry, "%s/uprobe_events", tracing_root(parser->roots));
     free(entry);
     return is_uprobe;
 }
@@ -36,7 +34,8 @@ static bool add_tracepoint(struct event_parser *parser, const struct written_eve
     char *name = strchr(subsystem, ':');
     *name++ = '\0';
     int64_t id;
-    if (!kernel_file_number(&id, "%s/events/%s/%s/id", parser->roots.tracing, subsystem, name))
+    if (!kernel_file_number(&id, "%s/events/%s/%s/id", tracing_root(parser->roots), subsystem,
+                            name))
         return errno == ENOENT
                    ? parser_fail(parser, "%s:%s cannot be counted: it has no ID", subsystem, name)
                    : fail_unreadable(parser, event, errno);
@@ -55,12 +54,12 @@ static bool fail_unknown_tracepoint(struct event_parser *parser, const struct wr
     char *typed = must_format("%s:%s", event->word, event->detail);
     /* sched:switch and raw_syscalls:read most likely mean the names that end in that way. */
     char *ending = must_format("*%s", event->detail);
-    struct name_list names = tracepoint_names(&parser->roots, event->word, ending);
+    struct name_list names = tracepoint_names(parser->roots, event->word, ending);
     if (names.count) {
         parser_fail(parser, "unknown tracepoint '%s'; did you mean %s?", typed, names.items[0]);
         name_list_free(&names);
     } else {
-        names = tracepoint_names(&parser->roots, "*", "*");
+        names = tracepoint_names(parser->roots, "*", "*");
         parser_fail_unknown(parser, must_format("unknown tracepoint '%s'", typed), typed, &names,
                             "`tally events tracepoint` lists them");
     }
@@ -72,7 +71,7 @@ static bool fail_unknown_tracepoint(struct event_parser *parser, const struct wr
 bool resolve_tracepoints(struct event_parser *parser, const struct written_event *event,
                          struct event_list *specs)
 {
-    struct name_list names = tracepoint_names(&parser->roots, event->word, event->detail);
+    struct name_list names = tracepoint_names(parser->roots, event->word, event->detail);
     if (!names.count)
         return errno ? fail_unreadable(parser, event, errno)
                      : fail_unknown_tracepoint(parser, event);
@@ -87,7 +86,7 @@ bool resolve_breakpoint(struct event_parser *parser, const struct written_event 
                         struct event_list *specs)
 {
     uint64_t address;
-    if (!parse_event_number(event->detail, &address))
+    if (!number_parse_unsigned(event->detail, &address))
         return parser_fail(parser, "%s: a breakpoint needs an address, as in mem:0x404028/8:w",
                            event->text);
 
@@ -100,7 +99,7 @@ bool resolve_breakpoint(struct event_parser *parser, const struct written_event 
                            event->text);
 
     uint64_t length = type == HW_BREAKPOINT_X ? sizeof(long) : 4;
-    if (*event->length && (!parse_event_number(event->length, &length) || !length))
+    if (*event->length && (!number_parse_unsigned(event->length, &length) || !length))
         return parser_fail(parser, "%s: a breakpoint's length is in bytes, such as 1, 2, 4 or 8",
                            event->text);
 

@@ -136,11 +136,11 @@ static bool add_on_pmu(struct event_parser *parser, const struct written_event *
                                add_on_core(parser, event, core, core->type, 0, specs));
 
     int64_t type;
-    if (!kernel_file_number(&type, "%s/%s/type", parser->roots.pmus, pmu))
-        return parser_fail(parser, "%s: cannot read %s/%s/type", event->text, parser->roots.pmus,
-                           pmu);
+    if (!kernel_file_number(&type, "%s/%s/type", pmus_root(parser->roots), pmu))
+        return parser_fail(parser, "%s: cannot read %s/%s/type", event->text,
+                           pmus_root(parser->roots), pmu);
     struct event_spec *spec = resolve_add(event, (uint32_t)type, pmu, specs);
-    char *mask = kernel_file_line("%s/%s/cpumask", parser->roots.pmus, pmu);
+    char *mask = kernel_file_line("%s/%s/cpumask", pmus_root(parser->roots), pmu);
     spec->machine_wide = mask && cpu_list_parse(&spec->cpus, mask) && spec->cpus.count;
     free(mask);
     bool is_sound = terms_apply_pmu(parser, event, named, spec);
@@ -165,7 +165,7 @@ static bool add_if_on_pmu(struct event_parser *parser, const struct written_even
 {
     if (by_pmu_name)
         return !is_of_family(pmu, event->word) || add_on_pmu(parser, event, pmu, NULL, specs);
-    struct name_list events = pmu_event_names(&parser->roots, pmu);
+    struct name_list events = pmu_event_names(parser->roots, pmu);
     size_t i = 0;
     while (i < events.count && strcasecmp(events.items[i], event->word) != 0)
         i++;
@@ -178,7 +178,7 @@ static bool add_if_on_pmu(struct event_parser *parser, const struct written_even
 static bool add_from_sysfs(struct event_parser *parser, const struct written_event *event,
                            bool by_pmu_name, struct event_list *specs)
 {
-    struct name_list pmus = kernel_folder_names("%s", parser->roots.pmus);
+    struct name_list pmus = kernel_folder_names("%s", pmus_root(parser->roots));
     size_t first = specs->count;
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < pmus.count; i++)
@@ -197,9 +197,9 @@ static void add_every_name(struct event_parser *parser, bool with_pmus, struct n
             must(array_push(names, must_copy(event->alias)));
     }
     cache_event_names(names);
-    struct name_list pmus = kernel_folder_names("%s", parser->roots.pmus);
+    struct name_list pmus = kernel_folder_names("%s", pmus_root(parser->roots));
     for (size_t i = 0; i < pmus.count; i++) {
-        struct name_list events = pmu_event_names(&parser->roots, pmus.items[i]);
+        struct name_list events = pmu_event_names(parser->roots, pmus.items[i]);
         for (size_t j = 0; j < events.count; j++)
             must(array_push(names, must_copy(events.items[j])));
         name_list_free(&events);
@@ -228,7 +228,7 @@ static bool fail_unknown(struct event_parser *parser, const struct written_event
                            "which here is LLC-%s",
                            word, word + 3);
 
-    struct name_list names = tracepoint_names(&parser->roots, "*", word);
+    struct name_list names = tracepoint_names(parser->roots, "*", word);
     if (names.count) {
         parser_fail(parser, "unknown event '%s'; did you mean %s?", word, names.items[0]);
         name_list_free(&names);

@@ -3,9 +3,9 @@
 
 #include "live/event_names.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <ctype.h>
-#include <errno.h>
 
 #define SPACES " \t\r\n"
 #define WORD_ENDS ",{}/:='" SPACES
@@ -35,23 +35,12 @@ static bool consists_of(const char *text, size_t length, const char *letters)
     return length && strspn(text, letters) >= length;
 }
 
-bool parse_event_number(const char *text, uint64_t *number)
-{
-    bool is_hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-    const char *digits = is_hex ? text + 2 : text;
-    if (!consists_of(digits, strlen(digits), is_hex ? "0123456789abcdefABCDEF" : "0123456789"))
-        return false;
-    errno = 0;
-    *number = strtoull(digits, NULL, is_hex ? 16 : 10);
-    return errno == 0;
-}
-
 bool raw_event_named(const char *name, uint64_t *config)
 {
     if (name[0] != 'r')
         return false;
     char *number = must_format("%s%s", strncmp(name + 1, "0x", 2) == 0 ? "" : "0x", name + 1);
-    bool is_raw = parse_event_number(number, config);
+    bool is_raw = number_parse_unsigned(number, config);
     free(number);
     return is_raw;
 }

@@ -3,6 +3,7 @@
 
 #include "live/event_names.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,21 +19,11 @@ bool term_is_common(const struct term *term)
     return is_key(term, "period") || is_key(term, "freq") || is_key(term, "name");
 }
 
-/* As -c and -F take them: 10k, 100M, 1G. The kernel refuses a period with the top bit set. */
+/* The kernel refuses a period with the top bit set. */
 static bool parse_rate(const char *text, uint64_t *rate)
 {
-    char *digits = must_copy(text);
-    char *last = digits + strlen(digits) - 1;
-    uint64_t factor = *last == 'k' || *last == 'K' ? 1000
-                      : *last == 'M'               ? 1000000
-                      : *last == 'G'               ? 1000000000
-                                                   : 1;
-    if (factor > 1)
-        *last = '\0';
-    bool is_sound = parse_event_number(digits, rate) && *rate && *rate <= INT64_MAX / factor;
-    free(digits);
-    *rate = is_sound ? *rate * factor : 0;
-    return is_sound;
+    return (number_parse_unsigned(text, rate) || number_parse_count(text, rate)) && *rate &&
+           *rate <= INT64_MAX;
 }
 
 bool terms_apply_common(struct event_parser *parser, const struct written_event *event,
@@ -97,8 +88,8 @@ static bool set_field(struct event_parser *parser, const struct written_event *e
 static bool fail_unknown_term(struct event_parser *parser, const struct written_event *event,
                               const struct term *term, const char *pmu)
 {
-    struct name_list names = kernel_folder_names("%s/%s/format", parser->roots.pmus, pmu);
-    struct name_list events = pmu_event_names(&parser->roots, pmu);
+    struct name_list names = kernel_folder_names("%s/%s/format", pmus_root(parser->roots), pmu);
+    struct name_list events = pmu_event_names(parser->roots, pmu);
     static const char *const always[] = {"period", "freq", "name", "config"};
     for (size_t i = 0; i < COUNT_OF(always); i++)
         must(array_push(&names, must_copy(always[i])));
@@ -114,7 +105,8 @@ static bool set_term(struct event_parser *parser, const struct written_event *ev
                      const struct term *term, struct event_spec *spec)
 {
     uint64_t value = 1;
-    char *format = kernel_file_line("%s/%s/format/%s", parser->roots.pmus, spec->pmu, term->key);
+    char *format =
+        kernel_file_line("%s/%s/format/%s", pmus_root(parser->roots), spec->pmu, term->key);
     __u64 *whole = config_named(&spec->attr, term->key);
     if (!format && !whole) {
         if (term->value || !raw_event_named(term->key, &value))
@@ -122,7 +114,7 @@ static bool set_term(struct event_parser *parser, const struct written_event *ev
         whole = &spec->attr.config;
     }
     bool is_sound =
-        !term->value || parse_event_number(term->value, &value) ||
+        !term->value || number_parse_unsigned(term->value, &value) ||
         parser_fail(parser, "%s: %s takes a number, such as 60 or 0x3c", event->text, term->key);
     if (is_sound && whole)
         *whole = value;
@@ -142,8 +134,10 @@ static bool is_given(const struct written_event *event, const char *key)
 
 static void read_unit(const struct event_parser *parser, const char *named, struct event_spec *spec)
 {
-    char *unit = kernel_file_line("%s/%s/events/%s.unit", parser->roots.pmus, spec->pmu, named);
-    char *scale = kernel_file_line("%s/%s/events/%s.scale", parser->roots.pmus, spec->pmu, named);
+    char *unit =
+        kernel_file_line("%s/%s/events/%s.unit", pmus_root(parser->roots), spec->pmu, named);
+    char *scale =
+        kernel_file_line("%s/%s/events/%s.scale", pmus_root(parser->roots), spec->pmu, named);
     double factor = scale ? strtod(scale, NULL) : 1;
     /* Without a usable scale, the count is not in that unit. */
     if (isfinite(factor) && factor > 0) {
@@ -158,11 +152,12 @@ static void read_unit(const struct event_parser *parser, const char *named, stru
 static bool set_named(struct event_parser *parser, const struct written_event *event,
                       const char *named, struct event_spec *spec)
 {
-    char *definition = kernel_file_line("%s/%s/events/%s", parser->roots.pmus, spec->pmu, named);
+    char *definition =
+        kernel_file_line("%s/%s/events/%s", pmus_root(parser->roots), spec->pmu, named);
     struct term *terms = NULL;
     bool is_sound = definition ? syntax_split_terms(parser, definition, &terms)
                                : parser_fail(parser, "%s: its definition in %s/%s is unreadable",
-                                             event->text, parser->roots.pmus, spec->pmu);
+                                             event->text, pmus_root(parser->roots), spec->pmu);
     free(definition);
     for (const struct term *term = terms; is_sound && term; term = term->next) {
         if (term->value && strcmp(term->value, "?") == 0)
@@ -190,7 +185,7 @@ static const char *event_in_term(const struct name_list *events, const struct te
 bool terms_apply_pmu(struct event_parser *parser, const struct written_event *event,
                      const char *named, struct event_spec *spec)
 {
-    struct name_list events = pmu_event_names(&parser->roots, spec->pmu);
+    struct name_list events = pmu_event_names(parser->roots, spec->pmu);
     bool is_sound = true;
     for (const struct term *term = event->terms; is_sound && term; term = term->next) {
         const char *found = event_in_term(&events, term);

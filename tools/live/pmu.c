@@ -31,7 +31,7 @@ static int compare_pmus(const void *a, const void *b)
 
 void pmu_list_find(struct pmu_list *pmus, const struct event_roots *roots)
 {
-    const char *root = event_roots_or_default(roots).pmus;
+    const char *root = pmus_root(roots);
     struct name_list names = kernel_folder_names("%s", root);
     *pmus = (struct pmu_list){0};
     for (size_t i = 0; i < names.count; i++)
