@@ -20,6 +20,8 @@ enum {
     MAX_ABANDONED = 5            /* after which symbols that could loop are not tried */
 };
 
+const char *const DEMANGLE_STYLES[] = {"name", "signature", "none", NULL};
+
 static sigjmp_buf escape;
 
 static void on_time_limit(int signal_number)

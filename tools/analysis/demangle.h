@@ -10,6 +10,11 @@ enum demangle_style {
     DEMANGLE_NONE
 };
 
+/* "name", "signature", "none", NULL: the values of --demangle. */
+extern const char *const DEMANGLE_STYLES[];
+#define DEMANGLE_HELP \
+    "show C++ and Rust functions by name (the default), with their signature, or mangled (none)"
+
 /* A zeroed one is ready. */
 struct demangler {
     enum demangle_style style;

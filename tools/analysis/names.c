@@ -34,6 +34,15 @@ const char *names_short_module(const char *path)
     return slash && slash[1] ? slash + 1 : path;
 }
 
+const char *names_unnamed_code(struct names *names, const char *path)
+{
+    const char *module = *path ? names_short_module(path) : "unknown";
+    char *text = must_format(*module == '[' ? "%s" : "[%s]", module);
+    const char *kept = names_keep(names, text);
+    free(text);
+    return kept;
+}
+
 void names_free(struct names *names)
 {
     demangler_free(&names->demangler);

@@ -23,6 +23,10 @@ const char *names_function(struct names *names, const char *symbol);
 /* What follows a module path's last slash, as perf shows modules. It points into `path`. */
 const char *names_short_module(const char *path);
 
+/* What to call code without a name: "[libc.so.6]", "[vdso]", or "[unknown]" for the path "". */
+const char *names_unnamed_code(struct names *names, const char *path);
+
+/* Leaves the pool empty and usable. */
 void names_free(struct names *names);
 
 #endif

@@ -103,6 +103,12 @@ struct profile {
     struct profile_work *work;
 };
 
+/* Whether there can be a profile of it. */
+static inline bool event_makes_samples(const struct tally_event *event)
+{
+    return event->flags & TALLY_EVENT_SAMPLED && !(event->flags & TALLY_EVENT_NOT_SUPPORTED);
+}
+
 /* `names` must outlive the profile. Profiles may share it. */
 void profile_init(struct profile *profile, struct names *names, unsigned detail);
 void profile_free(struct profile *profile);

@@ -153,16 +153,6 @@ uint32_t frame_of_thread(struct frame_finder *finder, const struct tally_reader 
     return finder->threads.items[id];
 }
 
-/* "[libc.so.6]", but "[vdso]" as it is. */
-static const char *bracketed(struct names *names, const char *path)
-{
-    const char *name = names_short_module(path);
-    char *text = must_format(*name == '[' ? "%s" : "[%s]", name);
-    const char *kept = names_keep(names, text);
-    free(text);
-    return kept;
-}
-
 static const struct frame *module_frame(struct frame_finder *finder,
                                         const struct tally_reader *reader, uint32_t id)
 {
@@ -180,8 +170,7 @@ static const struct frame *module_frame(struct frame_finder *finder,
     frame->offset_kind = module->offset_kind;
     frame->marks = (module->kind == TALLY_MODULE_KERNEL ? FRAME_KERNEL : 0) |
                    (module->kind == TALLY_MODULE_JIT ? FRAME_JIT : 0);
-    if (*module->path)
-        frame->name = bracketed(names, module->path);
+    frame->name = names_unnamed_code(names, module->path);
     return frame;
 }
 
