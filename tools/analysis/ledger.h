@@ -67,6 +67,7 @@ struct ledger_evidence {
     uint64_t damaged_samples; /* recorded, but no longer readable */
     uint64_t merged_samples;  /* clock ticks that the kernel added to the next sample's period */
     uint64_t twin_skew;       /* between sampler and twin, that no term accounts for */
+    uint64_t running_ns;      /* of the counter that gave the total */
     int64_t as_of_ns;         /* the time of the reading */
     uint32_t origin;          /* enum tally_origin */
     bool is_clock;
