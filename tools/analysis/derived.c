@@ -39,7 +39,8 @@ static unsigned privilege_levels(struct event_name name)
 {
     const char *slash = strrchr(name.text, '/');
     const char *modifiers = slash ? slash : name.text + name.kind_length;
-    return !!strchr(modifiers, 'u') | !!strchr(modifiers, 'k') << 1 | !!strchr(modifiers, 'h') << 2;
+    return (strchr(modifiers, 'u') ? 1 : 0) | (strchr(modifiers, 'k') ? 2 : 0) |
+           (strchr(modifiers, 'h') ? 4 : 0);
 }
 
 static bool are_counted_alike(struct event_name a, struct event_name b)
