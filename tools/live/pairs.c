@@ -1,0 +1,24 @@
+#include "live/pairs.h"
+
+#include "base/array.h"
+#include "support/memory.h"
+
+void pairs_add(struct pairs *pairs, const char *key, const char *format, ...)
+{
+    struct buffer value = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&value, format, arguments);
+    va_end(arguments);
+    struct tally_pair pair = {must_copy(key), must_have(buffer_text(&value))};
+    must(array_push(pairs, pair));
+}
+
+void pairs_free(struct pairs *pairs)
+{
+    for (size_t i = 0; i < pairs->count; i++) {
+        free((void *)pairs->items[i].key);
+        free((void *)pairs->items[i].value);
+    }
+    array_free(pairs);
+}

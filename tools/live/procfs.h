@@ -1,0 +1,44 @@
+/* What /proc says about running tasks. Any of them may end while it is being read. */
+#ifndef LIVE_PROCFS_H
+#define LIVE_PROCFS_H
+
+#include "base/buffer.h"
+
+#include <sys/types.h>
+
+/* Ascending, without repeats. A zeroed list is empty; release it with array_free. */
+struct pid_list {
+    pid_t *items;
+    size_t count;
+    size_t capacity;
+};
+
+void pid_list_add(struct pid_list *list, pid_t pid);
+bool pid_list_has(const struct pid_list *list, pid_t pid);
+
+/* Replaces the buffer's contents with the file's. The text is NULL if it cannot be read. */
+char *procfs_read(struct buffer *text, const char *path_format, ...) PRINTF_LIKE(2, 3);
+
+/* A setting such as /proc/sys/kernel/perf_event_max_stack. */
+uint64_t procfs_number(const char *path, uint64_t fallback);
+
+/* These add to the list. */
+void procfs_processes(struct pid_list *pids);
+void procfs_threads(pid_t pid, struct pid_list *tids);
+
+struct task_status {
+    char comm[64];
+    pid_t pid; /* of the process that the thread is in */
+    pid_t parent;
+    bool ended; /* a zombie */
+};
+
+/* False if there is no such thread. */
+bool procfs_status(pid_t tid, struct task_status *status);
+
+bool procfs_thread_runs(pid_t tid);
+
+/* A process runs while any of its threads does, even if the first has ended. */
+bool procfs_process_runs(pid_t pid);
+
+#endif
