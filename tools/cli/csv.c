@@ -69,13 +69,18 @@ struct csv *csv_open(const struct csv_options *options)
     return csv;
 }
 
-bool csv_column(struct csv *csv, const char *name)
+bool csv_wants(const struct csv *csv, const char *name)
 {
-    must(array_push(&csv->names, must_copy(name)));
     for (size_t i = 0; i < csv->wanted.count; i++)
         if (strcmp(csv->wanted.items[i], name) == 0)
             return true;
     return !csv->wanted.count;
+}
+
+bool csv_column(struct csv *csv, const char *name)
+{
+    must(array_push(&csv->names, must_copy(name)));
+    return csv_wants(csv, name);
 }
 
 /* names.count if there is none. */

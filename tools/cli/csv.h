@@ -40,6 +40,9 @@ struct csv;
 /* Creates no file yet. */
 struct csv *csv_open(const struct csv_options *options);
 
+/* Whether a column of this name would be written. */
+bool csv_wants(const struct csv *csv, const char *name);
+
 /* Adds a column, and says whether it will be written. The name may be untrusted bytes. */
 bool csv_column(struct csv *csv, const char *name);
 
