@@ -18,7 +18,7 @@ is_deeply [ map { $_->{name} } grep { $_->{kind} eq 'software' } @{ survey('cloc
   [qw(task-clock cpu-clock)], 'a word keeps the events that have it in their name';
 is tally(qw(events no-such-thing))->{exit}, 1, 'a word that matches nothing is a failure';
 
-my $misspelt = tally(qw(events -e cs,page-fualts));
+my $misspelt = tally( qw(events -e), 'cs,page-fualts' );
 is $misspelt->{exit}, 2, 'an unknown event is a usage error';
 like $misspelt->{err}, qr/did you mean page-faults[?]/, 'and gets the nearest name';
 unlike tally( 'events', '-e', "cs/name='\e[2J'/" )->{out}, qr/\e/,
