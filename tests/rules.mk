@@ -29,3 +29,5 @@ check: test-programs
 		prove -Itests/lib $(PROVE_FLAGS) $(TESTS)
 
 test: check
+
+$(BUILD)/tests/unit/faults: TEST_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc

@@ -1,7 +1,4 @@
-/*
- * Predicts each sample's time, so that only the error is stored. A timer fires on a steady grid and
- * each sample is a little late, so the best guess follows the grid, not the last sample.
- */
+/* Predicts each sample's time, so that only the error is stored. */
 #ifndef CODEC_TIME_MODEL_H
 #define CODEC_TIME_MODEL_H
 
@@ -11,12 +8,11 @@
 enum time_mode {
     TIME_AFTER_ROW = 0,  /* a step after the sample before, whatever its lane */
     TIME_AFTER_LANE = 1, /* a step after the last in its lane */
-    TIME_ON_GRID = 2,    /* the same, but a small error moves the next guess only a little */
     TIME_MODE_COUNT
 };
 
 struct lane_clock {
-    uint64_t anchor;
+    uint64_t last;
     bool started;
 };
 
@@ -30,21 +26,12 @@ static inline uint64_t time_predict(const struct time_model *model, const struct
 {
     if (model->mode == TIME_AFTER_ROW)
         return model->previous + step;
-    return lane->started ? lane->anchor + step : model->previous;
+    return lane->started ? lane->last + step : model->previous;
 }
 
-static inline void time_observe(struct time_model *model, struct lane_clock *lane, uint64_t step,
-                                uint64_t time)
+static inline void time_observe(struct time_model *model, struct lane_clock *lane, uint64_t time)
 {
-    uint64_t guess = lane->anchor + step;
-    lane->anchor = time;
-    if (model->mode == TIME_ON_GRID && lane->started) {
-        if (time - guess < step / 4)
-            lane->anchor = guess + (time - guess) / 4;
-        else if (guess - time < step / 4)
-            lane->anchor = guess - (guess - time) / 2;
-    }
-    lane->started = true;
+    *lane = (struct lane_clock){time, true};
     model->previous = time;
 }
 

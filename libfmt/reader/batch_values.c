@@ -46,7 +46,7 @@ static bool read_times(struct batch_reader *batch, const struct batch_source *so
         if (lane->known & TALLY_FIELD_TIME) {
             uint64_t step = batch->steps.items[lane->event];
             time = time_predict(&model, &lane->clock, step) + unzigzag(*errors++);
-            time_observe(&model, &lane->clock, step, time);
+            time_observe(&model, &lane->clock, time);
         }
         times[row] = time * unit;
     }

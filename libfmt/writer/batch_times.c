@@ -26,7 +26,7 @@ size_t batch_time_errors(struct batch *batch, enum time_mode mode, size_t rows)
         struct lane_clock *clock = &batch->clocks.items[row->lane];
         uint64_t step = batch->steps.items[lane->event];
         batch->numbers.items[count++] = zigzag(row->time - time_predict(&model, clock, step));
-        time_observe(&model, clock, step, row->time);
+        time_observe(&model, clock, row->time);
     }
     return count;
 }
@@ -50,7 +50,7 @@ static uint64_t typical_gap(struct batch *batch, enum time_mode mode, size_t eve
         if (batch->lanes.items[row->lane].event != event)
             continue;
         if (mode == TIME_AFTER_ROW ? at > 0 : clock->started)
-            gaps[count++] = row->time - (mode == TIME_AFTER_ROW ? row[-1].time : clock->anchor);
+            gaps[count++] = row->time - (mode == TIME_AFTER_ROW ? row[-1].time : clock->last);
         *clock = (struct lane_clock){row->time, true};
     }
     if (count < FEWEST_GAPS)
@@ -77,8 +77,7 @@ enum time_mode batch_choose_time_mode(struct batch *batch, size_t event_count)
     enum time_mode best = TIME_AFTER_ROW;
     uint64_t lowest_cost = UINT64_MAX;
     for (enum time_mode mode = 0; mode < TIME_MODE_COUNT; mode++) {
-        if (mode != TIME_ON_GRID)
-            set_steps(batch, mode, event_count, rows);
+        set_steps(batch, mode, event_count, rows);
         uint64_t cost = 0;
         for (size_t at = 0, count = batch_time_errors(batch, mode, rows); at < count; at++)
             cost += floor_log2(batch->numbers.items[at] << 1);

@@ -28,7 +28,11 @@ struct maker {
     uint64_t now;
 };
 
-#define CALL(maker, call) ((maker)->status = (maker)->status ? (maker)->status : (call))
+bool inside_writer;
+
+#define CALL(maker, call) \
+    (inside_writer = true, (maker)->status = (maker)->status ? (maker)->status : (call), \
+     inside_writer = false)
 
 static uint64_t below(struct maker *maker, uint64_t bound)
 {

@@ -12,4 +12,7 @@
 enum tally_status write_random_run(struct tally_writer *writer, uint64_t seed, unsigned samples,
                                    struct buffer *expected);
 
+/* True only during its calls to the writer, for tests that make the library's allocations fail. */
+extern bool inside_writer;
+
 #endif

@@ -11,12 +11,13 @@
 /* Bytes that would break a line or a field into two are written in hex. */
 static void add_string(struct buffer *text, const char *string)
 {
+    static const char digits[] = "0123456789abcdef";
     buffer_add_byte(text, '"');
     for (const char *at = or_empty(string); *at; at++) {
         if (*at > ' ' && !strchr("\"%;", *at))
             buffer_add_byte(text, (uint8_t)*at);
         else
-            buffer_printf(text, "%%%02x", (uint8_t)*at);
+            buffer_add(text, (char[]){'%', digits[(uint8_t)*at >> 4], digits[*at & 15]}, 3);
     }
     buffer_add_byte(text, '"');
 }

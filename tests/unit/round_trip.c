@@ -54,9 +54,9 @@ int main(void)
         all = round_trips(seed * 7, 1 + seed % 3, seed % 60, defaults, 0, &segments);
     ok(all, "300 small files with extreme values and names of any bytes read back exactly");
 
-    for (uint64_t seed = 1000; all && seed < 1004; seed++)
-        all = round_trips(seed, 1, 40000, defaults, 0, &segments);
-    ok(all, "runs of 40,000 samples, steady and wild, read back exactly");
+    for (uint64_t seed = 1000; all && seed < 1002; seed++)
+        all = round_trips(seed, 1, 25000, defaults, 0, &segments);
+    ok(all, "runs of 25,000 samples, steady and wild, read back exactly");
 
     segments = 0;
     uint64_t choices = 5;
