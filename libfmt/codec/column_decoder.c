@@ -7,13 +7,13 @@
 
 bool malformed(struct column_decoder *decoder, const char *what)
 {
-    return fail(&decoder->failure, TALLY_DAMAGED, "a chunk is malformed: %s", what);
+    return fail_with(&decoder->failure, TALLY_DAMAGED, "a chunk is malformed: %s", what);
 }
 
 bool over_limit(struct column_decoder *decoder, const char *what, uint64_t limit)
 {
-    return fail(&decoder->failure, TALLY_OVER_LIMIT, "past the format's limit of %" PRIu64 " %s",
-                limit, what);
+    return fail_with(&decoder->failure, TALLY_OVER_LIMIT,
+                     "past the format's limit of %" PRIu64 " %s", limit, what);
 }
 
 bool columns_open(struct column_decoder *decoder, const uint8_t *payload, size_t size)
@@ -93,8 +93,8 @@ static bool unpack(struct column_decoder *decoder, const struct column *column, 
 {
     *bytes = column->body;
     if (column->encoding > ENCODING_TOKENS)
-        return fail(&decoder->failure, TALLY_UNSUPPORTED,
-                    "column encoding %u needs a newer release of tally", column->encoding);
+        return fail_with(&decoder->failure, TALLY_UNSUPPORTED,
+                         "column encoding %u needs a newer release of tally", column->encoding);
     if (column->encoding > ENCODING_DEFLATE)
         return malformed(decoder, "a column of bytes is encoded as numbers");
     bool deflated = column->encoding == ENCODING_DEFLATE;

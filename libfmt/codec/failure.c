@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-bool fail(struct failure *failure, enum tally_status status, const char *format, ...)
+bool fail_with(struct failure *failure, enum tally_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -15,7 +15,7 @@ bool fail(struct failure *failure, enum tally_status status, const char *format,
 
 bool fail_memory(struct failure *failure)
 {
-    return fail(failure, TALLY_NO_MEMORY, "out of memory");
+    return fail_with(failure, TALLY_NO_MEMORY, "out of memory");
 }
 
 void failure_clear(struct failure *failure)
@@ -26,19 +26,22 @@ void failure_clear(struct failure *failure)
 bool check_struct(struct failure *failure, const void *given, size_t own_size, const char *name)
 {
     if (!given)
-        return fail(failure, TALLY_MISUSE, "a struct %s is NULL", name);
+        return fail_with(failure, TALLY_MISUSE, "a struct %s is NULL", name);
     size_t size = *(const size_t *)given;
     if (size < own_size)
-        return fail(failure, TALLY_MISUSE, "the size field of a struct %s is not its sizeof", name);
+        return fail_with(failure, TALLY_MISUSE, "the size field of a struct %s is not its sizeof",
+                         name);
     for (size_t at = own_size; at < size; at++)
         if (((const uint8_t *)given)[at])
-            return fail(failure, TALLY_MISUSE,
-                        "a struct %s uses a field that libtally " TALLY_VERSION " lacks", name);
+            return fail_with(failure, TALLY_MISUSE,
+                             "a struct %s uses a field that libtally " TALLY_VERSION " lacks",
+                             name);
     return true;
 }
 
 bool check_string(struct failure *failure, const char *string)
 {
     return strlen(or_empty(string)) <= TALLY_MAX_STRING ||
-           fail(failure, TALLY_OVER_LIMIT, "a string is longer than %d bytes", TALLY_MAX_STRING);
+           fail_with(failure, TALLY_OVER_LIMIT, "a string is longer than %d bytes",
+                     TALLY_MAX_STRING);
 }

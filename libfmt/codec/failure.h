@@ -10,8 +10,8 @@ struct failure {
     char text[200];
 };
 
-/* Both return false, so that a caller can end with `return fail(...)`. */
-bool fail(struct failure *failure, enum tally_status status, const char *format, ...)
+/* Both return false, so that a caller can end with `return fail_with(...)`. */
+bool fail_with(struct failure *failure, enum tally_status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 bool fail_memory(struct failure *failure);
 

@@ -12,7 +12,7 @@ static void refuse(struct parser *parser, struct cursor *cursor, enum tally_stat
                    const char *message)
 {
     if (!parser->refused && !cursor->failed) {
-        fail(parser->failure, status, "%s", message);
+        fail_with(parser->failure, status, "%s", message);
         parser->refused = true;
     }
     cursor_fail(cursor);
@@ -113,8 +113,8 @@ static struct cursor begin(struct parser *parser, struct cursor bytes)
 static bool finish(const struct parser *parser, const struct cursor *cursor, const char *what)
 {
     if (cursor->failed && !parser->refused)
-        fail(parser->failure, TALLY_DAMAGED, "a chunk is malformed: the run's %s is unreadable",
-             what);
+        fail_with(parser->failure, TALLY_DAMAGED,
+                  "a chunk is malformed: the run's %s is unreadable", what);
     return !cursor->failed;
 }
 

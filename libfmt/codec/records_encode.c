@@ -12,7 +12,7 @@ static bool put_string(struct buffer *out, const char *string, struct failure *f
 static bool check_array(struct failure *failure, const void *array, size_t count)
 {
     return array || !count ||
-           fail(failure, TALLY_MISUSE, "an array is NULL but its count is not 0");
+           fail_with(failure, TALLY_MISUSE, "an array is NULL but its count is not 0");
 }
 
 static bool put_pairs(struct buffer *out, const struct tally_pair *pairs, size_t count,
@@ -55,10 +55,12 @@ static bool put_event(struct buffer *out, const struct tally_event *event, struc
     if (!check_struct(failure, event, sizeof *event, "tally_event"))
         return false;
     if (event->fields & ~(uint32_t)TALLY_FIELD_ALL)
-        return fail(failure, TALLY_MISUSE, "an event has a field that this release cannot store");
+        return fail_with(failure, TALLY_MISUSE,
+                         "an event has a field that this release cannot store");
     double scale = event->scale == 0 ? 1 : event->scale;
     if (!scale_is_valid(scale))
-        return fail(failure, TALLY_MISUSE, "an event's scale is not a positive, finite number");
+        return fail_with(failure, TALLY_MISUSE,
+                         "an event's scale is not a positive, finite number");
     uint64_t scale_bits;
     memcpy(&scale_bits, &scale, sizeof scale_bits);
 
@@ -80,7 +82,8 @@ static bool check_size(const struct buffer *out, const char *what, struct failur
     if (out->failed)
         return fail_memory(failure);
     return out->size <= MAX_RECORD ||
-           fail(failure, TALLY_OVER_LIMIT, "a run's %s is longer than %d bytes", what, MAX_RECORD);
+           fail_with(failure, TALLY_OVER_LIMIT, "a run's %s is longer than %d bytes", what,
+                     MAX_RECORD);
 }
 
 bool description_encode(const struct tally_run *run, struct buffer *out, struct failure *failure)
@@ -90,7 +93,8 @@ bool description_encode(const struct tally_run *run, struct buffer *out, struct 
         !check_array(failure, run->events, run->event_count))
         return false;
     if (run->event_count > TALLY_MAX_EVENTS)
-        return fail(failure, TALLY_OVER_LIMIT, "a run has more than %d events", TALLY_MAX_EVENTS);
+        return fail_with(failure, TALLY_OVER_LIMIT, "a run has more than %d events",
+                         TALLY_MAX_EVENTS);
 
     buffer_add(out, run->id, sizeof run->id);
     buffer_add_varint(out, zigzag((uint64_t)run->started_ns));
@@ -115,7 +119,7 @@ bool outcome_encode(const struct tally_outcome *outcome, struct buffer *out,
                     struct failure *failure)
 {
     if (outcome->status > TALLY_RUN_DAMAGED)
-        return fail(failure, TALLY_MISUSE, "an outcome's status is no enum tally_run_status");
+        return fail_with(failure, TALLY_MISUSE, "an outcome's status is no enum tally_run_status");
     buffer_add_varint(out, outcome_status(outcome));
     buffer_add_varint(out, outcome->known & OUTCOME_KNOWN_BITS);
 #define PUT(member, bit) \

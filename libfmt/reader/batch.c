@@ -128,8 +128,8 @@ bool batch_read(struct batch_reader *batch, const struct batch_source *source)
     if (header.failed || !lanes || lanes > source->rows)
         return malformed(decoder, "the header of its samples is unreadable");
     if (time_mode >= TIME_MODE_COUNT)
-        return fail(&decoder->failure, TALLY_UNSUPPORTED,
-                    "its sample times need a newer release of tally");
+        return fail_with(&decoder->failure, TALLY_UNSUPPORTED,
+                         "its sample times need a newer release of tally");
     batch->lanes.count = 0;
     if (!array_resize(&batch->lanes, (size_t)lanes))
         return fail_memory(&decoder->failure);

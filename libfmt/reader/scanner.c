@@ -42,12 +42,13 @@ static bool fill(struct scanner *scanner, size_t wanted, struct failure *failure
         size_t got = 0;
         int error = scanner->read(scanner->context, room, READ_SIZE, &got);
         if (error) {
-            fail(failure, TALLY_IO_ERROR, "cannot read: %s", strerror(error));
+            fail_with(failure, TALLY_IO_ERROR, "cannot read: %s", strerror(error));
             failure->error.system_error = error;
             return false;
         }
         if (got > READ_SIZE)
-            return fail(failure, TALLY_MISUSE, "the read callback gave more than was asked for");
+            return fail_with(failure, TALLY_MISUSE,
+                             "the read callback gave more than was asked for");
         window->size += got;
         scanner->exhausted = !got;
     }
@@ -75,7 +76,7 @@ static bool starts_like_chunk(const uint8_t *bytes, size_t size)
 
 static bool not_a_recording(const char *reason, struct failure *failure)
 {
-    return fail(failure, TALLY_NOT_A_RECORDING, "%s", reason);
+    return fail_with(failure, TALLY_NOT_A_RECORDING, "%s", reason);
 }
 
 static bool look_at_opening(struct scanner *scanner, struct failure *failure)
@@ -111,17 +112,18 @@ static bool seek_header(struct scanner *scanner, struct frame *frame, struct fai
 static bool check_header(const struct chunk_header *header, struct failure *failure)
 {
     if (header->version != TALLY_FORMAT_VERSION)
-        return fail(failure, TALLY_UNSUPPORTED,
-                    "it is in format version %u, which needs a newer release of tally; this one "
-                    "reads version %u",
-                    header->version, TALLY_FORMAT_VERSION);
+        return fail_with(
+            failure, TALLY_UNSUPPORTED,
+            "it is in format version %u, which needs a newer release of tally; this one "
+            "reads version %u",
+            header->version, TALLY_FORMAT_VERSION);
     if (header->kind & CHUNK_CRITICAL)
-        return fail(failure, TALLY_UNSUPPORTED,
-                    "it has a critical chunk of kind %u, which needs a newer release of tally",
-                    header->kind);
+        return fail_with(failure, TALLY_UNSUPPORTED,
+                         "it has a critical chunk of kind %u, which needs a newer release of tally",
+                         header->kind);
     return header->length <= MAX_PAYLOAD ||
-           fail(failure, TALLY_OVER_LIMIT, "past the format's limit of %d bytes in a chunk",
-                MAX_PAYLOAD);
+           fail_with(failure, TALLY_OVER_LIMIT, "past the format's limit of %d bytes in a chunk",
+                     MAX_PAYLOAD);
 }
 
 static bool payload_is_sound(const struct scanner *scanner, const struct chunk_header *header)

@@ -27,7 +27,7 @@ static bool can_pass_over(struct tally_reader *reader)
 static void report(struct tally_reader *reader, enum tally_status status, struct gap gap,
                    const char *message)
 {
-    fail(&reader->problem, status, "%s", message);
+    fail_with(&reader->problem, status, "%s", message);
     reader->problem.error.offset = gap.offset;
     reader->problem.error.length = gap.length;
     emit(reader, TALLY_ITEM_PROBLEM, gap.offset)->problem = &reader->problem.error;

@@ -22,7 +22,7 @@ static bool write_chunk(struct tally_writer *writer, enum chunk_kind kind)
         return fail_memory(&writer->failure);
     if (current->sequence > UINT32_MAX || current->position > UINT16_MAX) {
         writer->broken = true;
-        return fail(&writer->failure, TALLY_OVER_LIMIT, "a run has too many chunks");
+        return fail_with(&writer->failure, TALLY_OVER_LIMIT, "a run has too many chunks");
     }
 
     size_t length = chunk->size - CHUNK_HEADER_SIZE;
@@ -38,7 +38,7 @@ static bool write_chunk(struct tally_writer *writer, enum chunk_kind kind)
     chunk_header_encode(&header, chunk->bytes);
     int error = writer->write(writer->context, chunk->bytes, chunk->size);
     if (error) {
-        fail(&writer->failure, TALLY_IO_ERROR, "cannot write: %s", strerror(error));
+        fail_with(&writer->failure, TALLY_IO_ERROR, "cannot write: %s", strerror(error));
         writer->failure.error.system_error = error;
         return false;
     }

@@ -35,8 +35,8 @@ static size_t string_bytes(const struct interner *interner, uint32_t id)
 bool check_id(struct failure *failure, uint32_t id, size_t count, const char *kind)
 {
     return id <= count ||
-           fail(failure, TALLY_MISUSE, "%lu is not the ID of a %s that the writer holds",
-                (unsigned long)id, kind);
+           fail_with(failure, TALLY_MISUSE, "%lu is not the ID of a %s that the writer holds",
+                     (unsigned long)id, kind);
 }
 
 bool entries_add_module(struct entries *entries, const struct tally_module *module, uint32_t *id,
@@ -97,7 +97,7 @@ bool entries_add_stack(struct entries *entries, uint32_t parent, uint32_t locati
     }
 
     if (!location)
-        return fail(failure, TALLY_MISUSE, "a stack needs a location");
+        return fail_with(failure, TALLY_MISUSE, "a stack needs a location");
     if (!check_id(failure, parent, entries->stacks.count, "stack") ||
         !check_id(failure, location, entries->locations.keys.count, "location"))
         return false;
@@ -108,10 +108,11 @@ bool entries_add_stack(struct entries *entries, uint32_t parent, uint32_t locati
         stack.text_bytes += entries->stacks.items[parent - 1].text_bytes;
     }
     if (stack.depth > TALLY_MAX_DEPTH)
-        return fail(failure, TALLY_OVER_LIMIT, "a stack is deeper than %d frames", TALLY_MAX_DEPTH);
+        return fail_with(failure, TALLY_OVER_LIMIT, "a stack is deeper than %d frames",
+                         TALLY_MAX_DEPTH);
     if (stack.text_bytes > MAX_STACK_TEXT_BYTES)
-        return fail(failure, TALLY_OVER_LIMIT, "a stack's names add up to more than %d bytes",
-                    MAX_STACK_TEXT_BYTES);
+        return fail_with(failure, TALLY_OVER_LIMIT, "a stack's names add up to more than %d bytes",
+                         MAX_STACK_TEXT_BYTES);
     if (!array_push(&entries->stacks, stack) ||
         !hash_index_add(&entries->stack_index, hash, (uint32_t)entries->stacks.count - 1))
         return fail_memory(failure);

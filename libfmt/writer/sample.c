@@ -5,8 +5,8 @@ bool check_sampled_event(struct tally_writer *writer, uint32_t event)
 {
     const struct tally_run *run = writer->current.run;
     return (event < run->event_count && run->events[event]->flags & TALLY_EVENT_SAMPLED) ||
-           fail(&writer->failure, TALLY_MISUSE, "event %lu is not one of the run's sampled events",
-                (unsigned long)event);
+           fail_with(&writer->failure, TALLY_MISUSE,
+                     "event %lu is not one of the run's sampled events", (unsigned long)event);
 }
 
 /* Rounds towards minus infinity, so that a sample never moves later. */
@@ -34,7 +34,8 @@ bool write_sample(struct tally_writer *writer, const struct tally_sample *sample
         !check_id(failure, stack, entries->stacks.count, "stack"))
         return false;
     if (members && !sample->counts)
-        return fail(failure, TALLY_MISUSE, "a sample lacks the counts that its event promises");
+        return fail_with(failure, TALLY_MISUSE,
+                         "a sample lacks the counts that its event promises");
     if (current->segment_is_over && !write_segment_start(writer))
         return false;
 

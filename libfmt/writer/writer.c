@@ -20,7 +20,7 @@ static bool in_run(struct tally_writer *writer)
 {
     if (writer->broken)
         return false;
-    return writer->current.run || fail(&writer->failure, TALLY_MISUSE, "no run has begun");
+    return writer->current.run || fail_with(&writer->failure, TALLY_MISUSE, "no run has begun");
 }
 
 static void leave_run(struct run_writer *current)
@@ -84,7 +84,7 @@ static bool begin_run(struct tally_writer *writer, const struct tally_run *run)
 {
     struct run_writer *current = &writer->current;
     if (current->run)
-        return fail(&writer->failure, TALLY_MISUSE, "the run before has not ended");
+        return fail_with(&writer->failure, TALLY_MISUSE, "the run before has not ended");
     if (!description_encode(run, &current->description, &writer->failure)) {
         leave_run(current);
         return false;
@@ -165,8 +165,8 @@ enum tally_status tally_writer_skip_samples(struct tally_writer *writer, uint32_
         return conclude(writer, false);
     struct tally_sum *before = &writer->current.before.items[event];
     if (samples > INT64_MAX - before->samples || (sampled && !samples))
-        return conclude(writer, fail(&writer->failure, TALLY_MISUSE,
-                                     "an impossible number of samples was skipped"));
+        return conclude(writer, fail_with(&writer->failure, TALLY_MISUSE,
+                                          "an impossible number of samples was skipped"));
     before->samples += samples;
     before->sampled += sampled;
     writer->current.has_skipped |= samples > 0;
@@ -180,9 +180,9 @@ static bool add_note(struct tally_writer *writer, const char *key, const char *t
         return false;
     size_t bytes = strlen(key) + strlen(text) + 2;
     if (current->note_count == TALLY_MAX_NOTES || bytes > MAX_RECORD - current->note_bytes)
-        return fail(&writer->failure, TALLY_OVER_LIMIT,
-                    "a run has more than %d notes, or %d bytes of them", TALLY_MAX_NOTES,
-                    MAX_RECORD);
+        return fail_with(&writer->failure, TALLY_OVER_LIMIT,
+                         "a run has more than %d notes, or %d bytes of them", TALLY_MAX_NOTES,
+                         MAX_RECORD);
     buffer_add(&current->notes, key, strlen(key) + 1);
     buffer_add(&current->notes, text, strlen(text) + 1);
     current->note_count++;
