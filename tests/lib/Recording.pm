@@ -26,7 +26,8 @@ package Recording;
 # By default samples are 1 ms apart, in thread 100 of 'prog', on CPU 0.
 #
 # A FRAME is a function's name, or { function, module (a path), build_id, kind => 'kernel', offset,
-# file, line, inlined, return, truncated }. By default it is in /bin/prog, at an offset of its own.
+# offset_kind, file, line, inlined, return, truncated }. By default it is in /bin/prog, at an offset
+# of its own.
 
 use strict;
 use warnings;
@@ -111,7 +112,7 @@ sub frame_line {
         'frame', %frame,
         path        => $frame{module},
         kind        => $kind,
-        offset_kind => $kind == 1 ? 1 : 0,
+        offset_kind => $frame{offset_kind} // ( $kind == 1 ? 1 : 0 ),
         flags       => bits( @frame{qw(return inlined)} )
     );
 }
