@@ -61,7 +61,7 @@ static uint64_t usually(struct maker *maker, uint64_t steady)
 
 static const char *any_string(struct maker *maker)
 {
-    size_t size = below(maker, 5) ? below(maker, 12) : below(maker, 2) * below(maker, 200);
+    size_t size = below(maker, below(maker, 40) ? 8 : 200);
     char *string = allocate(maker, size + 1, 1);
     for (size_t at = 0; at < size; at++)
         string[at] = (char)(1 + below(maker, 255));

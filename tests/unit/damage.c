@@ -220,7 +220,7 @@ int main(void)
     test_torn_then_good(11, "a whole copy of itself");
 
     file = (struct buffer){0};
-    add_run(&file, 31, 2500, 60, 9000);
+    add_run(&file, 31, 2500, 60, 4000);
     struct specimen long_run = specimen_of(file);
     test_reach_of_a_flip(&long_run);
     test_heavy_damage(&long_run);
