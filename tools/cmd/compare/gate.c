@@ -1,0 +1,72 @@
+/* The verdict of --fail-above. A gate that cannot judge must not pass. */
+#include "report.h"
+
+#include "cli/text.h"
+#include "support/memory.h"
+
+static const struct comparison_row *first_with(const struct comparison *comparison,
+                                               enum verdict verdict)
+{
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        if (comparison->rows.items[i].verdict == verdict)
+            return &comparison->rows.items[i];
+    return NULL;
+}
+
+char *advice_on_runs(const struct comparison *comparison)
+{
+    const struct comparison_row *row = first_with(comparison, VERDICT_TOO_FEW_RUNS);
+    if (!row)
+        return NULL;
+    /* Rows that are too tied to count now may count once there are more runs. */
+    size_t needed = runs_needed(comparison->rows.count);
+    return must_format("too few runs: %zu against %zu cannot show a significant change in %zu "
+                       "row%s; record %zu or more a side (tally record -r %zu)",
+                       row->runs[0], row->runs[1], comparison->rows.count,
+                       plural(comparison->rows.count), needed, needed);
+}
+
+static char *describe_regression(const struct comparison *comparison,
+                                 const struct comparison_row *row, size_t count, double limit)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "regression above %g%%: %s", limit * 100, comparison_metric_words(row));
+    if (*row->function)
+        buffer_printf(&text, " in %s", row->function);
+    buffer_printf(&text, " rose from %s to %s", comparison_median_text(row, 0).text,
+                  comparison_median_text(row, 1).text);
+    if (row->medians[0] > 0)
+        buffer_printf(&text, " (%s)", comparison_change_text(row).text);
+    if (comparison->sides.count > 2)
+        buffer_printf(&text, " with %s", comparison->sides.items[row->candidate].name);
+    if (count > 1)
+        buffer_printf(&text, "; %zu more row%s rose too", count - 1, plural(count - 1));
+    return must_have(buffer_text(&text));
+}
+
+struct gate gate_judge(const struct comparison *comparison, double limit)
+{
+    const struct comparison_row *first = NULL;
+    size_t regressions = 0;
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        if (comparison_rose_above(&comparison->rows.items[i], limit) && !regressions++)
+            first = &comparison->rows.items[i];
+    if (first)
+        return (struct gate){GATE_REGRESSION, limit,
+                             describe_regression(comparison, first, regressions, limit)};
+
+    char *advice = advice_on_runs(comparison);
+    if (advice) {
+        char *reason = must_format("no verdict: %s", advice);
+        free(advice);
+        return (struct gate){GATE_NO_VERDICT, limit, reason};
+    }
+    const struct comparison_row *lopsided = first_with(comparison, VERDICT_NOT_MEASURED);
+    if (lopsided)
+        return (struct gate){GATE_NO_VERDICT, limit,
+                             must_format("no verdict: %s was not measured on both sides; choose "
+                                         "the events to judge with -e",
+                                         comparison_metric_words(lopsided))};
+    return (struct gate){GATE_PASSED, limit,
+                         must_format("passed: no significant rise above %g%%", limit * 100)};
+}
