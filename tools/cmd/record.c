@@ -8,32 +8,40 @@
 #include "support/memory.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 
-/* Attaching takes a descriptor for each thread, CPU and event. The workload keeps the old limit. */
-static void raise_file_limit(struct launch *launch)
+static void start_launcher(struct series *series)
 {
-    if (getrlimit(RLIMIT_NOFILE, &launch->files))
-        fail("cannot read the limit on open files: %s", strerror(errno));
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){launch->files.rlim_max, launch->files.rlim_max});
+    int error = launcher_find_program(&series->launcher, series->settings.command.items);
+    if (error) {
+        tell_cannot_run(series, error);
+        exit(launcher_exit_code_for(error));
+    }
+    if (!launcher_start(&series->launcher))
+        fail("cannot start a process: %s", strerror(errno));
+}
+
+/* Attaching takes a descriptor for each thread, CPU and event. */
+static void raise_file_limit(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
 /* All that can be refused is tried before the output is touched. */
 static void prepare(struct series *series)
 {
     const struct settings *settings = &series->settings;
-    series->launch.arguments = settings->command.items;
-    int not_runnable = settings->command.count ? launch_find_program(&series->launch) : 0;
-    if (not_runnable) {
-        tell_cannot_run(series, not_runnable);
-        exit(child_exit_code_for(not_runnable));
-    }
-    raise_file_limit(&series->launch);
+    if (settings->command.count)
+        start_launcher(series);
+    raise_file_limit();
     char *error;
     if (!plan_make(&series->plan, &settings->request, event_try, &error))
         fail("%s", error);
 
     series->destination = destination_open(&settings->destination, DESTINATION_STREAM);
-    series->launch.output_to_stderr = destination_is_stdout(series->destination);
+    series->launcher.output_to_stderr = destination_is_stdout(series->destination);
     must(tally_writer_open(&series->writer, destination_write, series->destination, NULL) ==
          TALLY_OK);
     series->binaries = binaries_open(&(struct binaries_options){.live = true});
@@ -85,7 +93,7 @@ int main(int argc, char **argv)
     plan_free(&series.plan);
     pairs_free(&series.told);
     free(series.summary);
-    free(series.launch.program);
+    launcher_stop(&series.launcher);
     settings_free(&series.settings);
     return code;
 }

@@ -2,25 +2,13 @@
 #ifndef LIVE_CHILD_H
 #define LIVE_CHILD_H
 
+#include "live/launcher.h"
 #include "live/procfs.h"
 #include "tally.h"
 
-#include <sys/resource.h>
-
-/* How to start it; the same for every run. */
-struct launch {
-    char *const *arguments; /* ends with NULL */
-    char *program;          /* the file that arguments[0] stands for */
-    bool output_to_stderr;  /* because the recording takes standard output */
-    struct rlimit files;    /* the limit on descriptors before the recorder raised it */
-};
-
-/* Finds the program as a shell would. Gives 0, or the errno value that exec would give. */
-int launch_find_program(struct launch *launch);
-
 struct child {
     pid_t pid;
-    int channel; /* until it is released */
+    int gate; /* until it is released */
     uint64_t released_at;
     struct pid_list strangers; /* children that we had before this one */
     bool ended;
@@ -29,13 +17,10 @@ struct child {
 };
 
 /* False, and errno, on failure. A child that is never released exits without running anything. */
-bool child_fork(struct child *child, const struct launch *launch);
+bool child_fork(struct child *child, const struct launcher *launcher);
 
 /* Returns once the program has started, with 0; or else with exec's errno value. */
 int child_release(struct child *child);
-
-/* The exit code of a shell whose exec gave this errno value. */
-int child_exit_code_for(int error);
 
 /* Collects whatever has ended, without waiting. Gives child->ended. */
 bool child_reap(struct child *child);

@@ -112,7 +112,7 @@ struct tally_run *describe_new_run(const struct plan *plan, const struct run_sub
     }
     run.events = events;
     run.started_ns = (int64_t)clock_read(CLOCK_REALTIME);
-    run.clock_origin_ns = clock_now();
+    run.clock_origin_ns = plan_sample_time(plan);
 
     struct tally_run *copy = tally_run_copy(&run);
     free((void *)events);

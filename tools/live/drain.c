@@ -40,7 +40,7 @@ struct drain {
 static void take_readings(struct drain *drain, struct readings *readings)
 {
     /* The time comes first, so that the counts include every sample up to it. */
-    readings->time = clock_now();
+    readings->time = plan_sample_time(drain->plan);
     counters_read(drain->job->counters);
     readings_sum(drain->job->counters, readings);
     readings->lost_records += drain->dropped_records;
@@ -83,7 +83,7 @@ static void note_side_band_gap(struct drain *drain, const uint8_t *record, size_
     if (abi_peek_time(&drain->job->layouts->side_band, record, size, &time) &&
         (!drain->gap.from || time < drain->gap.from))
         drain->gap.from = time;
-    drain->gap.until = clock_now();
+    drain->gap.until = plan_sample_time(drain->plan);
 }
 
 /* The kernel reports a loss only with the next record, too late for the samples in between. */

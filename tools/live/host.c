@@ -20,6 +20,20 @@ void host_online_cpus(struct cpu_list *cpus)
     buffer_free(&buffer);
 }
 
+int64_t host_clock_offset(void)
+{
+    static const char HEADING[] = "monotonic";
+    struct buffer buffer = {0};
+    char *at = procfs_read(&buffer, "/proc/self/timens_offsets");
+    int64_t offset = 0;
+    if (at && (at = strstr(at, HEADING))) {
+        offset = strtoll(at + strlen(HEADING), &at, 10) * 1000000000;
+        offset += strtoll(at, NULL, 10);
+    }
+    buffer_free(&buffer);
+    return offset;
+}
+
 /* Only the first CPU's paragraph is read: on a large machine the whole file is slow to make. */
 static void add_cpu_model(struct pairs *facts)
 {

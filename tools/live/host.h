@@ -7,6 +7,9 @@
 
 void host_online_cpus(struct cpu_list *cpus);
 
+/* How far a time namespace has put our monotonic clock ahead of the one that stamps samples. */
+int64_t host_clock_offset(void);
+
 /* Adds what it can find out now. It is quick enough to call before every run. */
 void host_facts(const struct cpu_list *online, struct pairs *facts);
 

@@ -2,6 +2,7 @@
 
 #include "live/attrs.h"
 #include "live/clock.h"
+#include "live/host.h"
 #include "live/negotiate.h"
 #include "support/memory.h"
 
@@ -31,10 +32,11 @@ static void truncate_events(struct plan *plan, size_t count)
     plan->events.count = count;
 }
 
-static bool is_planned(const struct plan *plan, const struct event_spec *spec)
+static bool is_planned(const struct plan *plan, const struct event_spec *spec, bool as_sampled)
 {
     for (size_t i = 0; i < plan->specs.count; i++)
-        if (event_spec_same(&plan->specs.items[i], spec))
+        if (event_spec_same(&plan->specs.items[i], spec) &&
+            (!as_sampled || plan->events.items[i].sampled))
             return true;
     return false;
 }
@@ -136,7 +138,7 @@ static bool add_list(struct negotiation *negotiation, const struct event_list *l
     for (size_t i = 0; i < list->count; i++) {
         const struct event_spec *spec = &list->items[i];
         bool alone = !spec->is_member && event_list_group_size(list, i) == 1;
-        if (!sample && alone && is_planned(plan, spec))
+        if (!sample && alone && is_planned(plan, spec, named))
             continue;
         if (!spec->is_member)
             leader_reads = spec->sample_read;
@@ -157,7 +159,7 @@ static bool add_if_granted(struct negotiation *negotiation, const char *name, bo
     bool granted = plan->pmus.count > 0;
     for (size_t i = 0; granted && i < list.count; i++) {
         const struct event_spec *spec = &list.items[i];
-        if (is_planned(plan, spec))
+        if (is_planned(plan, spec, false))
             continue;
         struct planned_event event = requested_event(plan->request, spec, sample, list.count > 1);
         enum refusal_cause cause;
@@ -205,14 +207,24 @@ static bool choose_events(struct negotiation *negotiation, char **error)
     return true;
 }
 
-static void note_concessions(struct plan *plan, const struct negotiation *negotiation)
+static void note_kernel_excluded(struct plan *plan)
 {
-    if (negotiation->kernel_excluded)
-        pairs_add(&plan->notes, "kernel_excluded",
-                  "samples, and counts other than clocks, are of user mode only: kernel mode needs "
-                  "root, CAP_PERFMON or kernel.perf_event_paranoid=1");
-    if (!negotiation->inherit_refused)
-        return;
+    struct buffer others = {0};
+    for (size_t i = 0; i < plan->events.count; i++) {
+        enum count_source source = plan->events.items[i].source;
+        if (source != SOURCE_COUNTER && event_spec_needs_kernel(&plan->specs.items[i]))
+            buffer_printf(&others, ", %s %s", plan->specs.items[i].name,
+                          source == SOURCE_RUSAGE ? "comes from rusage" : "is left out");
+    }
+    pairs_add(&plan->notes, "kernel_excluded",
+              "samples and counts (other than clocks) cover user mode only%s; kernel mode needs "
+              "root, CAP_PERFMON or kernel.perf_event_paranoid=1",
+              (char *)must_have(buffer_text(&others)));
+    buffer_free(&others);
+}
+
+static void give_up_inheriting(struct plan *plan)
+{
     /* Totals that covered more tasks than the samples would leave a gap with no explanation. */
     plan->side_band.inherit = 0;
     for (size_t i = 0; i < plan->events.count; i++) {
@@ -252,7 +264,7 @@ static bool fall_back_to_rusage(struct plan *plan, const char *reason, char **er
 bool plan_make(struct plan *plan, const struct request *request, event_try_fn *attempt,
                char **error)
 {
-    *plan = (struct plan){.request = request};
+    *plan = (struct plan){.request = request, .clock_offset_ns = host_clock_offset()};
     struct negotiation negotiation = {.plan = plan, .attempt = attempt};
     char *reason = NULL;
     if (!negotiate_side_band(&negotiation, &reason)) {
@@ -270,7 +282,10 @@ bool plan_make(struct plan *plan, const struct request *request, event_try_fn *a
     }
     plan->counts = true;
     plan->samples = !request->no_samples;
-    note_concessions(plan, &negotiation);
+    if (negotiation.inherit_refused)
+        give_up_inheriting(plan);
+    if (negotiation.kernel_excluded)
+        note_kernel_excluded(plan);
     return true;
 }
 
@@ -290,6 +305,11 @@ void plan_obey_rate_limit(struct plan *plan)
                   "sampling at %" PRIu64 " Hz, the most that kernel.perf_event_max_sample_rate "
                   "allows",
                   limit);
+}
+
+uint64_t plan_sample_time(const struct plan *plan)
+{
+    return clock_now() - (uint64_t)plan->clock_offset_ns;
 }
 
 void plan_free(struct plan *plan)

@@ -26,9 +26,10 @@ struct plan {
     ARRAY(struct planned_event) events; /* one per spec; the run's events, in this order */
     struct perf_event_attr side_band;   /* as granted */
     struct pmu_list pmus;
-    struct pairs notes; /* what had to be left out or changed */
-    bool counts;        /* perf_event_open is allowed at all */
-    bool samples;       /* any event is sampled */
+    struct pairs notes;      /* what had to be left out or changed */
+    int64_t clock_offset_ns; /* see host_clock_offset */
+    bool counts;             /* perf_event_open is allowed at all */
+    bool samples;            /* any event is sampled */
 };
 
 /*
@@ -41,6 +42,9 @@ bool plan_make(struct plan *plan, const struct request *request, event_try_fn *a
 /* The kernel lowers its limit on frequencies when sampling is slow, so call this before each run.
  */
 void plan_obey_rate_limit(struct plan *plan);
+
+/* The time now, as the kernel would stamp it on a sample. */
+uint64_t plan_sample_time(const struct plan *plan);
 
 void plan_free(struct plan *plan);
 

@@ -132,3 +132,21 @@ bool procfs_process_runs(pid_t pid)
     array_free(&tids);
     return runs;
 }
+
+void procfs_own_children(struct pid_list *pids)
+{
+    struct buffer buffer = {0};
+    struct pid_list all = {0};
+    char *at = procfs_read(&buffer, "/proc/self/task/%d/children", getpid());
+    for (long pid; at && (pid = strtol(at, &at, 10)) > 0;)
+        pid_list_add(pids, (pid_t)pid);
+    if (!at) /* a kernel can be built without that file */
+        procfs_processes(&all);
+    for (size_t i = 0; i < all.count; i++) {
+        struct task_status status;
+        if (procfs_status(all.items[i], &status) && status.parent == getpid())
+            pid_list_add(pids, all.items[i]);
+    }
+    array_free(&all);
+    buffer_free(&buffer);
+}

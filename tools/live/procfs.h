@@ -25,6 +25,7 @@ uint64_t procfs_number(const char *path, uint64_t fallback);
 /* These add to the list. */
 void procfs_processes(struct pid_list *pids);
 void procfs_threads(pid_t pid, struct pid_list *tids);
+void procfs_own_children(struct pid_list *pids);
 
 struct task_status {
     char comm[64];

@@ -199,7 +199,8 @@ uint64_t recorder_stop(struct recorder *recorder)
     if (recorder->drainer.running)
         eventfd_write(recorder->drain.stop_fd, 1);
     join_worker(&recorder->drainer);
-    return recorder->drain.last->time - recorder->drain.started;
+    uint64_t stopped = recorder->drain.last->time + (uint64_t)recorder->setup.plan->clock_offset_ns;
+    return stopped - recorder->drain.started;
 }
 
 bool recorder_finish(struct recorder *recorder, const struct run_ending *ending)

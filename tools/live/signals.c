@@ -80,9 +80,3 @@ bool signals_were_ignored(int number)
 {
     return sigismember(&ignored, number) == 1;
 }
-
-void signals_restore(void)
-{
-    for (size_t i = 0; i < COUNT_OF(CAUGHT); i++)
-        signal(CAUGHT[i], signals_were_ignored(CAUGHT[i]) ? SIG_IGN : SIG_DFL);
-}

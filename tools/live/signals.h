@@ -27,7 +27,4 @@ void signals_set_impatient(bool impatient);
 /* Whether a program that we start will ignore the signal, because we were started so. */
 bool signals_were_ignored(int number);
 
-/* For a child before its exec: gives it the actions that we were started with. */
-void signals_restore(void);
-
 #endif

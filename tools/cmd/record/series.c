@@ -13,7 +13,7 @@
 
 static bool fork_workload(const struct series *series, struct child *child)
 {
-    if (child_fork(child, &series->launch))
+    if (child_fork(child, &series->launcher))
         return true;
     message("cannot start a process: %s", strerror(errno));
     return false;
@@ -112,7 +112,7 @@ static int measure(struct series *series, struct child *child, struct recorder *
     if (exec_error) {
         tell_cannot_run(series, exec_error);
         if (!series->committed && !destination_is_stdout(series->destination))
-            return child_exit_code_for(exec_error);
+            return launcher_exit_code_for(exec_error);
     }
     if (!start_encoding(series, recorder)) {
         supervise_abandon(series, child);
@@ -145,14 +145,14 @@ int series_record(struct series *series)
     plan_obey_rate_limit(&series->plan);
     tell_notes(series, series->plan.notes.items, series->plan.notes.count);
 
-    struct child child = {.channel = -1};
+    struct child child = {.gate = -1};
     if (settings->command.count && !fork_workload(series, &child)) {
         child_free(&child);
         return EXIT_RECORDER_FAILED;
     }
     struct recorder_setup setup = {
         .plan = &series->plan,
-        .subject = {.program = series->launch.program,
+        .subject = {.program = series->launcher.program,
                     .command = (const char *const *)settings->command.items,
                     .command_count = settings->command.count,
                     .labels = settings->labels.items,

@@ -10,7 +10,7 @@
 struct series {
     struct settings settings;
     struct plan plan;
-    struct launch launch;
+    struct launcher launcher;
     struct destination *destination;
     struct tally_writer *writer;
     struct binaries *binaries;

@@ -52,7 +52,7 @@ static bool is_over(struct vigil *vigil)
         return vigil->given_up;
     if (child_reap(vigil->child))
         return true;
-    const char *name = vigil->series->launch.arguments[0];
+    const char *name = vigil->series->launcher.arguments[0];
     if (vigil->given_up) {
         message("leaving %s (pid %d) running", name, vigil->child->pid);
     } else if (vigil->asked_at && !vigil->reminded && clock_now() > vigil->asked_at + GRACE) {
@@ -109,7 +109,7 @@ void supervise_abandon(struct series *series, struct child *child)
     if (!child || child_reap(child))
         return;
     message("sending SIGTERM to %s (pid %d), which can no longer be recorded",
-            series->launch.arguments[0], child->pid);
+            series->launcher.arguments[0], child->pid);
     end_child(&(struct vigil){series, child});
 }
 

@@ -16,13 +16,13 @@
 
 void tell_cannot_run(const struct series *series, int error)
 {
-    const struct launch *launch = &series->launch;
+    const struct launcher *launcher = &series->launcher;
     const char *reason = strerror(error);
-    if (error == ENOENT && !launch->program)
+    if (error == ENOENT && !launcher->program)
         reason = "command not found";
-    else if (error == ENOENT && access(launch->program, F_OK) == 0)
+    else if (error == ENOENT && access(launcher->program, F_OK) == 0)
         reason = "its interpreter or loader is missing";
-    message("cannot run %s: %s", launch->arguments[0], reason);
+    message("cannot run %s: %s", launcher->arguments[0], reason);
 }
 
 void tell_notes(struct series *series, const struct tally_pair *notes, size_t count)

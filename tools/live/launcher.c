@@ -1,0 +1,177 @@
+#include "live/launcher.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A request for a child: one byte, and the child's end of the gate. */
+struct order_form {
+    struct msghdr message;
+    struct iovec part;
+    bool output_to_stderr;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+};
+
+static void order_form_init(struct order_form *form)
+{
+    *form = (struct order_form){.message = {.msg_iov = &form->part,
+                                            .msg_iovlen = 1,
+                                            .msg_control = form->control,
+                                            .msg_controllen = sizeof form->control},
+                                .part = {&form->output_to_stderr, sizeof(bool)}};
+}
+
+static int why_not_executable(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file))
+        return errno;
+    if (S_ISDIR(file.st_mode))
+        return EISDIR;
+    return eaccess(path, X_OK) ? errno : 0;
+}
+
+int launcher_find_program(struct launcher *launcher, char *const *arguments)
+{
+    launcher->arguments = arguments;
+    const char *name = arguments[0];
+    if (strchr(name, '/')) {
+        launcher->program = must_copy(name);
+        return why_not_executable(name);
+    }
+    const char *folder = getenv("PATH");
+    int error = ENOENT;
+    for (folder = folder ? folder : "/bin:/usr/bin";; folder++) {
+        int length = (int)strcspn(folder, ":");
+        char *path = must_format("%.*s%s/%s", length, folder, length ? "" : ".", name);
+        int why = why_not_executable(path);
+        if (!why) {
+            launcher->program = path;
+            return 0;
+        }
+        if (why == EACCES && eaccess(path, F_OK) == 0)
+            error = why;
+        free(path);
+        folder += length;
+        if (!*folder)
+            return error;
+    }
+}
+
+int launcher_exit_code_for(int error)
+{
+    return error == ENOENT || error == ENOTDIR ? 127 : 126;
+}
+
+static _Noreturn void run_when_released(const struct launcher *launcher, int gate,
+                                        bool output_to_stderr, const sigset_t *mask)
+{
+    close(launcher->channel);
+    if (output_to_stderr)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    char word;
+    if (read(gate, &word, 1) != 1)
+        _exit(0);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    execvp(launcher->program, launcher->arguments); /* unlike execv, it runs a script without #! */
+    int error = errno;
+    send(gate, &error, sizeof error, MSG_NOSIGNAL);
+    _exit(launcher_exit_code_for(error));
+}
+
+/* As fork, but the child is our parent's. */
+static pid_t fork_sibling(void)
+{
+#ifdef __s390__
+    return (pid_t)syscall(SYS_clone, 0L, (long)(CLONE_PARENT | SIGCHLD), 0L, 0L, 0L);
+#else
+    return (pid_t)syscall(SYS_clone, (long)(CLONE_PARENT | SIGCHLD), 0L, 0L, 0L, 0L);
+#endif
+}
+
+/* Answers each request with the child's ID, or minus errno. */
+static _Noreturn void serve(const struct launcher *launcher, const sigset_t *mask)
+{
+    for (;;) {
+        struct order_form form;
+        order_form_init(&form);
+        if (recvmsg(launcher->channel, &form.message, MSG_CMSG_CLOEXEC) <= 0 ||
+            !CMSG_FIRSTHDR(&form.message))
+            _exit(0);
+        int gate;
+        memcpy(&gate, CMSG_DATA((struct cmsghdr *)form.control), sizeof gate);
+        pid_t answer = fork_sibling();
+        if (answer == 0)
+            run_when_released(launcher, gate, form.output_to_stderr, mask);
+        if (answer < 0)
+            answer = -errno;
+        close(gate);
+        send(launcher->channel, &answer, sizeof answer, MSG_NOSIGNAL);
+    }
+}
+
+bool launcher_start(struct launcher *launcher)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return false;
+    sigset_t all;
+    sigset_t mask;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &mask);
+    launcher->pid = fork();
+    int error = errno;
+    launcher->channel = ends[launcher->pid == 0];
+    close(ends[launcher->pid != 0]);
+    if (launcher->pid == 0)
+        serve(launcher, &mask);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    errno = error;
+    return launcher->pid > 0;
+}
+
+pid_t launcher_fork(const struct launcher *launcher, int *gate)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return -1;
+    struct order_form form;
+    order_form_init(&form);
+    form.output_to_stderr = launcher->output_to_stderr;
+    struct cmsghdr *rights = (struct cmsghdr *)form.control;
+    rights->cmsg_len = CMSG_LEN(sizeof(int));
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    memcpy(CMSG_DATA(rights), &ends[1], sizeof(int));
+
+    pid_t answer;
+    if (sendmsg(launcher->channel, &form.message, MSG_NOSIGNAL) < 0)
+        answer = -errno;
+    else if (read(launcher->channel, &answer, sizeof answer) != sizeof answer)
+        answer = -EPIPE;
+    close(ends[1]);
+    if (answer > 0) {
+        *gate = ends[0];
+        return answer;
+    }
+    close(ends[0]);
+    errno = -answer;
+    return -1;
+}
+
+void launcher_stop(struct launcher *launcher)
+{
+    if (launcher->pid > 0) {
+        close(launcher->channel);
+        waitpid(launcher->pid, NULL, 0);
+    }
+    free(launcher->program);
+}
