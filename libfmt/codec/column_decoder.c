@@ -193,7 +193,7 @@ bool columns_numbers(struct column_decoder *decoder, uint32_t id, size_t count,
         if (!unpack(decoder, column, MAX_PAYLOAD, &varints))
             return false;
         for (size_t row = 0; row < count; row++)
-            items[row] = cursor_varint(&varints);
+            items[row] = varints.left ? cursor_varint(&varints) : 0;
     }
     return (!varints.failed && !varints.left) ||
            malformed(decoder, "a column holds the wrong number of values");

@@ -103,8 +103,11 @@ void encoder_record(struct column_encoder *encoder, uint32_t id, const uint64_t 
 static enum encoding apply(struct column_encoder *encoder, enum method method,
                            const uint64_t *numbers, size_t count, struct buffer *body)
 {
-    if (method == METHOD_VARINTS)
+    if (method == METHOD_VARINTS) {
+        while (count && !numbers[count - 1])
+            count--;
         return pack(encoder, as_varints(encoder, numbers, count), body);
+    }
     const struct token_encoder *split = &encoder->tokens;
     encoder->stream.size = 0;
     deflater_run(method == METHOD_TOKENS_HUFFMAN ? &encoder->huffman : &encoder->matching,

@@ -23,6 +23,7 @@ struct run_position {
     uint64_t end;
     bool saw_end_chunk; /* of an undescribed run */
     bool damaged;
+    bool after_problem; /* no chunk has been read since, so a segment's start may have been lost */
     bool in_segment;
     uint32_t segment_sequence; /* of the segment's first chunk */
     uint32_t segment_fields;   /* that were wanted when it began */

@@ -36,6 +36,7 @@ static void report(struct tally_reader *reader, enum tally_status status, struct
         return;
     reader->state.summary.problems++;
     position->damaged |= status == TALLY_DAMAGED;
+    position->after_problem = true;
     position->end = gap.offset + gap.length;
     if (position->in_segment && position->phase == RUN_OPEN &&
         !dictionaries_note_gap(&reader->held, &reader->decoder))
@@ -178,13 +179,19 @@ static bool read_restatement(struct tally_reader *reader)
             malformed(&reader->decoder, "a segment describes its run differently"));
 }
 
+static bool frame_is_in_segment(const struct tally_reader *reader)
+{
+    const struct chunk_header *header = &reader->frame.header;
+    return header->sequence - header->position == reader->position.segment_sequence;
+}
+
 static bool read_chunk(struct tally_reader *reader)
 {
     const struct chunk_header *header = &reader->frame.header;
     struct column_decoder *decoder = &reader->decoder;
     struct run_position *position = &reader->position;
     struct run_state *state = &reader->state;
-    if (!header->position != (header->kind == CHUNK_SEGMENT))
+    if (!header->position != (header->kind == CHUNK_SEGMENT) || !frame_is_in_segment(reader))
         return malformed(decoder, "it is out of place in its segment");
     if (!is_known_kind(header->kind))
         return true;
@@ -217,6 +224,7 @@ static void take_chunk(struct tally_reader *reader)
     consume_frame(reader);
     if (read_chunk(reader)) {
         reader->state.summary.chunks++;
+        reader->position.after_problem = false;
     } else if (can_pass_over(reader)) {
         if (frame->header.kind == CHUNK_END)
             reader->position.phase = RUN_CLOSING;
@@ -242,7 +250,7 @@ static void step_open(struct tally_reader *reader)
         consume_frame(reader); /* the next frame's gap holds its bytes */
     } else if (!position->in_segment) {
         begin_segment(reader);
-    } else if (header->sequence - header->position != position->segment_sequence) {
+    } else if (!frame_is_in_segment(reader) && (!header->position || position->after_problem)) {
         end_segment(reader);
     } else {
         take_chunk(reader);
