@@ -39,6 +39,10 @@ static const char *const FILES[][2] = {
     {"hybrid/cpu_core/format/event", "config:0-7"},
     {"hybrid/cpu_core/events/mem-stores", "event=0xcd"},
     {"hybrid/cpu_core/events/slots", "event=0x04"},
+    {"arm/armv8_cortex_a55/type", "8"},
+    {"arm/armv8_cortex_a55/cpus", "0-3"},
+    {"arm/armv8_cortex_a76/type", "9"},
+    {"arm/armv8_cortex_a76/cpus", "4-5"},
     {"tracing/events/enable", "0"},
     {"tracing/events/sched/enable", "0"},
     {"tracing/events/sched/sched_switch/id", "300"},
@@ -100,6 +104,10 @@ static const char *const HYBRID[][3] = {
     {"a group only where all its events exist", "{slots,cycles}",
      "slots=4:4 cpus=0-3 + cpu_core/cycles/=0:400000000 cpus=0-3"},
     {"a software group once", "{cs,faults}", "cs=1:3 + faults=1:2"}};
+
+static const char *const BIG_LITTLE[][3] = {
+    {"a generic event that old kernels take too, kept to each kind's CPUs", "instructions",
+     "armv8_cortex_a55/instructions/=0:1 cpus=0-3, armv8_cortex_a76/instructions/=0:1 cpus=4-5"}};
 
 static const char *const MISTAKES[][2] = {
     {"cylces", "did you mean cycles?"},
@@ -284,12 +292,14 @@ int main(void)
     char *top = must_format("%s/tally-test-XXXXXX", temporary ? temporary : "/tmp");
     make_tree(must_have(mkdtemp(top)));
     char *paths[] = {must_format("%s/plain", top), must_format("%s/hybrid", top),
-                     must_format("%s/tracing", top), must_format("%s/nothing", top)};
+                     must_format("%s/tracing", top), must_format("%s/nothing", top),
+                     must_format("%s/arm", top)};
     const struct event_roots roots[] = {
-        {paths[0], paths[2]}, {paths[1], paths[2]}, {paths[3], paths[3]}};
+        {paths[0], paths[2]}, {paths[1], paths[2]}, {paths[3], paths[3]}, {paths[4], paths[2]}};
 
     check_meanings(PLAIN, COUNT_OF(PLAIN), "on a plain CPU", &roots[0]);
     check_meanings(HYBRID, COUNT_OF(HYBRID), "on a hybrid CPU", &roots[1]);
+    check_meanings(BIG_LITTLE, COUNT_OF(BIG_LITTLE), "on Arm's big.LITTLE", &roots[3]);
     check_meanings(PLAIN, 1, "without a PMU", &roots[2]);
     for (size_t i = 0; i < COUNT_OF(MISTAKES); i++)
         check_mistake(MISTAKES[i][0], MISTAKES[i][1], &roots[0]);

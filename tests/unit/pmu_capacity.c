@@ -63,10 +63,9 @@ static const struct played_driver {
 
 static const struct played_driver *played_driver;
 
-static size_t played_group(const struct pmu *pmu, bool is_hybrid, const uint64_t *configs,
-                           size_t count)
+static size_t played_group(const struct pmu *pmu, const uint64_t *configs, size_t count)
 {
-    (void)pmu, (void)is_hybrid;
+    (void)pmu;
     struct played_driver left = *played_driver;
     for (size_t i = 0; i < count; i++) {
         unsigned bit = 1U << configs[i];
@@ -164,7 +163,7 @@ int main(void)
     }
     for (played_driver = DRIVERS; played_driver < DRIVERS + COUNT_OF(DRIVERS); played_driver++) {
         struct pmu pmu = {0};
-        pmu_count_by_groups(&pmu, false, played_group);
+        pmu_count_by_groups(&pmu, played_group);
         expect_counters(&pmu, played_driver->counters, "growing groups", played_driver->name);
     }
     check_predictions();

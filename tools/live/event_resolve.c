@@ -66,12 +66,11 @@ static struct event_spec *add_on_core(struct event_parser *parser,
     struct event_spec *spec = resolve_add(event, type, core ? core->name : "", specs);
     spec->kind = EVENT_HARDWARE;
     spec->attr.config = config;
+    if (core && (type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE))
+        spec->attr.config = pmu_generic_config(core, config);
     if (core && parser_cores(parser)->count > 1) {
         cpu_list_copy(&spec->cpus, &core->cpus);
-        if (type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE)
-            spec->attr.config |= (uint64_t)core->type << 32;
-        else
-            spec->attr.type = core->type;
+        spec->attr.type = type == PERF_TYPE_RAW ? core->type : type;
     }
     return spec;
 }

@@ -41,6 +41,15 @@ void pmu_list_find(struct pmu_list *pmus, const struct event_roots *roots)
         qsort(pmus->items, pmus->count, sizeof *pmus->items, compare_pmus);
 }
 
+/*
+ * Intel's kinds of core want their type in the upper half. Arm's refuse that before Linux 6.6, and
+ * need no such help: there the CPU that an event opens on chooses the PMU.
+ */
+uint64_t pmu_generic_config(const struct pmu *pmu, uint64_t config)
+{
+    return strncmp(pmu->name, "cpu_", 4) == 0 ? config | (uint64_t)pmu->type << 32 : config;
+}
+
 void pmu_list_free(struct pmu_list *pmus)
 {
     for (size_t i = 0; i < pmus->count; i++) {

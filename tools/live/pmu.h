@@ -49,6 +49,9 @@ void pmu_list_find(struct pmu_list *pmus, const struct event_roots *roots);
  */
 void pmu_list_measure(struct pmu_list *pmus);
 
+/* The config that asks this PMU for a generic hardware or cache event, on one of its own CPUs. */
+uint64_t pmu_generic_config(const struct pmu *pmu, uint64_t config);
+
 void pmu_list_free(struct pmu_list *pmus);
 
 /*

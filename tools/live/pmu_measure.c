@@ -57,14 +57,14 @@ static const uint64_t FILLERS[] = {PERF_COUNT_HW_BRANCH_MISSES, PERF_COUNT_HW_BR
                                    PERF_COUNT_HW_CACHE_MISSES, PERF_COUNT_HW_INSTRUCTIONS,
                                    PERF_COUNT_HW_CPU_CYCLES};
 
-bool pmu_count_by_groups(struct pmu *pmu, bool is_hybrid, pmu_group_fn *accepted)
+bool pmu_count_by_groups(struct pmu *pmu, pmu_group_fn *accepted)
 {
     uint64_t group[MAX_COUNTERS];
     size_t general = 0;
     for (size_t i = 0; !general && i < COUNT_OF(FILLERS); i++) {
         for (size_t member = 0; member < MAX_COUNTERS; member++)
             group[member] = FILLERS[i];
-        general = accepted(pmu, is_hybrid, group, MAX_COUNTERS);
+        general = accepted(pmu, group, MAX_COUNTERS);
     }
     /* A driver that accepts any group leaves the question open. */
     if (!general || general == MAX_COUNTERS)
@@ -76,7 +76,7 @@ bool pmu_count_by_groups(struct pmu *pmu, bool is_hybrid, pmu_group_fn *accepted
     /* What still joins a group that fills the general counters has a counter of its own. */
     for (size_t i = 0; i < COUNT_OF(MAYBE_FIXED); i++) {
         group[general] = MAYBE_FIXED[i].config;
-        if (accepted(pmu, is_hybrid, group, general + 1) > general) {
+        if (accepted(pmu, group, general + 1) > general) {
             pmu->fixed++;
             pmu->fixed_for |= MAYBE_FIXED[i].kind;
         }
@@ -84,21 +84,20 @@ bool pmu_count_by_groups(struct pmu *pmu, bool is_hybrid, pmu_group_fn *accepted
     return true;
 }
 
-static size_t open_group(const struct pmu *pmu, bool is_hybrid, const uint64_t *configs,
-                         size_t count)
+static size_t open_group(const struct pmu *pmu, const uint64_t *configs, size_t count)
 {
     int events[MAX_COUNTERS];
+    int cpu = pmu->cpus.count ? pmu->cpus.items[0] : -1;
     size_t opened = 0;
     for (; opened < count; opened++) {
         /* Arm's check of a group passes over events that are off and not waiting for an exec. */
         struct perf_event_attr attr = {.type = PERF_TYPE_HARDWARE,
-                                       .config = configs[opened] |
-                                                 (is_hybrid ? (uint64_t)pmu->type << 32 : 0),
+                                       .config = pmu_generic_config(pmu, configs[opened]),
                                        .disabled = !opened,
                                        .enable_on_exec = !opened,
                                        .exclude_kernel = 1,
                                        .exclude_hv = 1};
-        events[opened] = event_open(&attr, 0, -1, opened ? events[0] : -1);
+        events[opened] = event_open(&attr, 0, cpu, opened ? events[0] : -1);
         if (events[opened] < 0)
             break;
     }
@@ -134,7 +133,7 @@ void pmu_list_measure(struct pmu_list *pmus)
         struct pmu *pmu = &pmus->items[i];
         /* On a hybrid CPU, CPUID gives only what all cores have, or what this one has. */
         if (pmus->count > 1 || !pmu_count_by_cpuid(pmu, ask_cpu))
-            pmu_count_by_groups(pmu, pmus->count > 1, open_group);
+            pmu_count_by_groups(pmu, open_group);
         pmu->watchdog = watchdog > 0;
     }
 }

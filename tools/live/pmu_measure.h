@@ -15,10 +15,9 @@ typedef struct cpuid_leaf cpuid_fn(uint32_t leaf, uint32_t subleaf);
 bool pmu_count_by_cpuid(struct pmu *pmu, cpuid_fn *cpuid);
 
 /* How many of these generic hardware events the PMU accepts as one group, from the first on. */
-typedef size_t pmu_group_fn(const struct pmu *pmu, bool is_hybrid, const uint64_t *configs,
-                            size_t count);
+typedef size_t pmu_group_fn(const struct pmu *pmu, const uint64_t *configs, size_t count);
 
 /* Fills in the counters if the largest groups tell them. */
-bool pmu_count_by_groups(struct pmu *pmu, bool is_hybrid, pmu_group_fn *accepted);
+bool pmu_count_by_groups(struct pmu *pmu, pmu_group_fn *accepted);
 
 #endif

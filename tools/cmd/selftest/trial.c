@@ -89,14 +89,15 @@ static int open_spec(struct trial *trial, const struct event_spec *spec,
     bool opens_without_losses = options.count_losses && event_try(&attr, 0, -1) == 0;
     attr.read_format |= options.count_losses ? FORMAT_LOST : 0;
 
-    int counter = event_open(&attr, 0, -1, -1);
+    int cpu = spec->cpus.count ? sched_getcpu() : -1;
+    int counter = event_open(&attr, 0, cpu, -1);
     if (counter >= 0) {
         must(array_push(&trial->counters, counter));
     } else if (opens_without_losses) {
         trial_skip(trial, "the kernel counts each event's losses only from Linux 6.0");
     } else {
         char *reason;
-        refusal_explain(&(struct refusal){errno, spec, &attr, 0, -1, false}, &reason);
+        refusal_explain(&(struct refusal){errno, spec, &attr, 0, cpu, false}, &reason);
         trial_skip(trial, "%s", reason);
         free(reason);
     }
