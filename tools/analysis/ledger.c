@@ -18,6 +18,12 @@ static uint64_t smaller(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+/* Samples that came without periods stand for an unknown number of events, not for none. */
+static struct amount sum_of_periods(struct tally_sum sum)
+{
+    return amount_if(sum.sampled || !sum.samples, sum.sampled);
+}
+
 static struct ledger blank_ledger(const struct tally_run *run, size_t event,
                                   const struct event_traits *traits)
 {
@@ -60,7 +66,8 @@ static struct amount kernel_loss(struct ledger_evidence *evidence, const struct 
         return amount_of(capped_product(lost, period));
     }
     evidence->lost_is_estimate = true;
-    return delivered ? amount_of(capped_ratio(delivered_sum, lost, delivered)) : (struct amount){0};
+    return delivered && delivered_sum ? amount_of(capped_ratio(delivered_sum, lost, delivered))
+                                      : (struct amount){0};
 }
 
 static void settle_lost(struct ledger *ledger, const struct account *account)
@@ -189,7 +196,7 @@ static void settle_terms(struct ledger *ledger, const struct account *account)
     ledger->samples = amount_of(account->readable.samples);
     ledger->throttles =
         amount_if(reading_has(reading, TALLY_READING_THROTTLES), reading->throttles);
-    ledger->terms[TERM_SAMPLED] = amount_of(account->readable.sampled);
+    ledger->terms[TERM_SAMPLED] = sum_of_periods(account->readable);
     settle_lost(ledger, account);
     settle_uncounted(ledger, account);
 
@@ -201,7 +208,7 @@ static void settle_terms(struct ledger *ledger, const struct account *account)
         return;
     }
     uint64_t sum;
-    if (!ledger->total.known || !sum_terms(ledger, &sum))
+    if (!ledger->total.known || !ledger->terms[TERM_SAMPLED].known || !sum_terms(ledger, &sum))
         return;
     uint64_t total = ledger->total.value;
     ledger->terms[TERM_UNSAMPLED] = (struct amount){
@@ -213,13 +220,11 @@ static void settle_terms(struct ledger *ledger, const struct account *account)
 static uint64_t throttles_in_group(const struct tally_run *run, size_t event,
                                    const struct tally_checkpoint *checkpoint)
 {
-    while (event > 0 && run->events[event]->flags & TALLY_EVENT_GROUP_MEMBER)
-        event--;
+    struct event_range group = group_around(run, event);
     uint64_t throttles = 0;
-    do {
-        const struct tally_reading *reading = checkpoint->readings[event++];
-        throttles = capped_sum(throttles, reading ? reading->throttles : 0);
-    } while (event < run->event_count && run->events[event]->flags & TALLY_EVENT_GROUP_MEMBER);
+    for (size_t i = group.first; i < group.end; i++)
+        if (checkpoint->readings[i])
+            throttles = capped_sum(throttles, checkpoint->readings[i]->throttles);
     return throttles;
 }
 
@@ -260,7 +265,8 @@ struct ledger ledger_of_filtered(const struct tally_run *run, size_t event,
     struct ledger ledger = blank_ledger(run, event, &traits);
     ledger.basis = BASIS_FILTERED;
     ledger.samples = amount_if(ledger.is_sampled, matched.samples);
-    ledger.terms[TERM_SAMPLED] = amount_if(ledger.is_sampled, matched.sampled);
+    if (ledger.is_sampled)
+        ledger.terms[TERM_SAMPLED] = sum_of_periods(matched);
     return ledger;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/ledger_total.h"
 
+#include "base/array.h"
+
 #include <string.h>
 
 /* perf_event_attr's numbers, which a recording keeps. */
@@ -31,14 +33,24 @@ static bool may_need_a_counter(const struct tally_event *event)
                      attr->type != TYPE_BREAKPOINT);
 }
 
-static bool group_may_need_a_counter(const struct tally_run *run, size_t event)
+struct event_range group_around(const struct tally_run *run, size_t event)
 {
-    while (event > 0 && run->events[event]->flags & TALLY_EVENT_GROUP_MEMBER)
-        event--;
-    do {
-        if (may_need_a_counter(run->events[event++]))
+    struct event_range group = {event, event + 1};
+    while (group.first > 0 && run->events[group.first]->flags & TALLY_EVENT_GROUP_MEMBER)
+        group.first--;
+    while (group.end < run->event_count && run->events[group.end]->flags & TALLY_EVENT_GROUP_MEMBER)
+        group.end++;
+    return group;
+}
+
+/* For counts that came without an attr, as from perf stat. */
+static bool is_named_as_user_switches(const char *name)
+{
+    static const char *const NAMES[] = {"context-switches:u", "cs:u", "cpu-migrations:u",
+                                        "migrations:u", "cgroup-switches:u"};
+    for (size_t i = 0; name && i < COUNT_OF(NAMES); i++)
+        if (strcmp(name, NAMES[i]) == 0)
             return true;
-    } while (event < run->event_count && run->events[event]->flags & TALLY_EVENT_GROUP_MEMBER);
     return false;
 }
 
@@ -49,11 +61,17 @@ struct event_traits event_traits_of(const struct tally_run *run, size_t event)
     struct event_traits traits = {
         .is_sampled = described->flags & TALLY_EVENT_SAMPLED,
         .is_clock = described->unit && strcmp(described->unit, "ns") == 0,
-        .can_multiplex = group_may_need_a_counter(run, event),
         .can_stop = true,
     };
-    if (!attr)
+    struct event_range group = group_around(run, event);
+    for (size_t i = group.first; i < group.end; i++) {
+        traits.can_multiplex |= may_need_a_counter(run->events[i]);
+        traits.is_with_sampler |= (run->events[i]->flags & TALLY_EVENT_SAMPLED) != 0;
+    }
+    if (!attr) {
+        traits.is_kernel_only = traits.excludes_kernel = is_named_as_user_switches(described->name);
         return traits;
+    }
 
     bool is_timer = is_software(attr, SOFTWARE_CPU_CLOCK) || is_software(attr, SOFTWARE_TASK_CLOCK);
     traits.is_clock |= is_timer;
@@ -137,7 +155,7 @@ static enum total_basis shortfall(const struct tally_run *run, const struct tall
         return doubt;
     /* perf record reads a counter only at a sample, so it misses what follows the last one. */
     if (reading->flags & TALLY_READING_LOWER_BOUND ||
-        (run->origin == TALLY_ORIGIN_PERF_DATA && traits->is_sampled))
+        (run->origin == TALLY_ORIGIN_PERF_DATA && traits->is_with_sampler))
         return BASIS_PARTIAL;
     return doubt;
 }
@@ -203,7 +221,8 @@ void ledger_judge_total(struct ledger *ledger, const struct tally_run *run, size
             ledger->basis = BASIS_RUSAGE;
     } else if (traits.is_kernel_only && traits.excludes_kernel && !source.value) {
         conclude(ledger, TOTAL_NOT_COUNTED, BASIS_KERNEL_ONLY, none);
-    } else if (source.running_known && !source.running_ns && !source.value && is_whole) {
+    } else if (source.running_known && !source.running_ns && !source.value &&
+               (is_whole || !traits.is_sampled)) {
         conclude(ledger, TOTAL_NOT_COUNTED, BASIS_NEVER_RAN, none);
         ledger->running_known = true;
     } else if (!has_value) {

@@ -8,6 +8,7 @@ struct event_traits {
     uint64_t period;    /* 0 unless fixed and known */
     uint64_t frequency; /* 0 unless one was asked for */
     bool is_sampled;
+    bool is_with_sampler; /* it or another in its group is sampled */
     bool is_clock;
     bool is_hardware;
     bool can_multiplex; /* it or another in its group needs a hardware counter */
@@ -18,6 +19,13 @@ struct event_traits {
 };
 
 struct event_traits event_traits_of(const struct tally_run *run, size_t event);
+
+struct event_range {
+    size_t first;
+    size_t end; /* one past the last */
+};
+
+struct event_range group_around(const struct tally_run *run, size_t event);
 
 static inline bool reading_has(const struct tally_reading *reading, uint32_t fields)
 {

@@ -7,7 +7,10 @@
 
 #define FEW_SAMPLES 100
 #define ENOUGH_SAMPLES 1000
+#define SHORTEST_HARDWARE_PERIOD 10000
 #define WORTH_ADVICE 0.01 /* of the total */
+
+#define FEWER_EVENTS "Count fewer events at once: tally events -e LIST says what fits."
 
 static PRINTF_LIKE(2, 3) void say(char text[LEDGER_TEXT_SIZE], const char *format, ...)
 {
@@ -73,7 +76,7 @@ static void explain_total(const struct ledger *ledger, struct ledger_words *word
     case BASIS_SCALED:
         say(verdict, "estimate, scaled up from %s counted in %.2f%% of the time",
             ledger_size(ledger, ledger->raw_count, size), ledger->percent_running);
-        say(words->advice, "Count fewer events at once: tally events -e LIST says what fits.");
+        say(words->advice, FEWER_EVENTS);
         break;
     case BASIS_FOREIGN:
         say(verdict, "estimate: the tool that counted it scaled, averaged or rounded it");
@@ -100,9 +103,10 @@ static void explain_total(const struct ledger *ledger, struct ledger_words *word
         say(verdict, "lower bound: the only counter may have been throttled unseen");
         break;
     case BASIS_NEVER_RAN:
-        say(verdict, "its counter never ran");
+        say(verdict, ledger->evidence.is_hardware ? "it never got its turn on a counter"
+                                                  : "its counter never ran");
         if (ledger->evidence.is_hardware)
-            say(words->advice, "Run for longer, or count fewer events at once.");
+            say(words->advice, FEWER_EVENTS);
         break;
     case BASIS_KERNEL_ONLY:
         say(verdict, "it happens only in the kernel, which was excluded");
@@ -131,7 +135,9 @@ static uint64_t better_period(const struct ledger *ledger)
     const struct ledger_evidence *evidence = &ledger->evidence;
     uint64_t counters = capped_product(evidence->tasks, evidence->cpus ? evidence->cpus : 1);
     uint64_t wanted = capped_product(counters, 10);
-    return round_period(ledger->total.value / (wanted > ENOUGH_SAMPLES ? wanted : ENOUGH_SAMPLES));
+    uint64_t period = ledger->total.value / (wanted > ENOUGH_SAMPLES ? wanted : ENOUGH_SAMPLES);
+    bool would_throttle = evidence->is_hardware && period < SHORTEST_HARDWARE_PERIOD;
+    return would_throttle ? SHORTEST_HARDWARE_PERIOD : round_period(period);
 }
 
 static void say_more_samples(char text[LEDGER_TEXT_SIZE], const struct ledger *ledger)
@@ -157,6 +163,10 @@ static void explain_sampled(const struct ledger *ledger, struct ledger_line *lin
             ledger->evidence.is_clock
                 ? duration(ledger->evidence.period).text
                 : ledger_size(ledger, amount_of(ledger->evidence.period), size));
+    if (ledger->evidence.merged_samples) {
+        say(line->cause, ", whose periods include ");
+        say_count(line->cause, ledger->evidence.merged_samples, "skipped tick");
+    }
 }
 
 static void say_loss(struct ledger_line *line, uint64_t samples, const char *what)
@@ -177,7 +187,6 @@ static void explain_lost(const struct ledger *ledger, struct ledger_line *line)
         say(line->cause, " (their size is an estimate)");
     say_loss(line, evidence->dropped_samples, "came faster than the recorder could write");
     say_loss(line, evidence->damaged_samples, "cannot be read, since the file is damaged");
-    say_loss(line, evidence->merged_samples, "that the kernel skipped went into later periods");
     if (in_kernel)
         say(line->advice, "Raise -m, or sample less often.");
     else if (evidence->dropped_samples)
@@ -245,7 +254,7 @@ static void explain_unsampled(const struct ledger *ledger, struct ledger_line *l
 static bool is_worth_a_line(const struct ledger *ledger, enum ledger_term term)
 {
     return term == TERM_SAMPLED || ledger->terms[term].value ||
-           (term == TERM_LOST && ledger->lost_samples.value) ||
+           (term == TERM_LOST && ledger->lost_samples.value > ledger->evidence.merged_samples) ||
            (term == TERM_THROTTLED && ledger->throttles.value) ||
            (term == TERM_MULTIPLEXED && !ledger->terms[term].known && ledger->running_known &&
             ledger->percent_running < 100);
@@ -264,7 +273,7 @@ static void explain_term(const struct ledger *ledger, enum ledger_term term,
         explain_throttled(ledger, line);
     } else if (term == TERM_MULTIPLEXED) {
         say(line->cause, "the sampler took turns with other events on too few counters");
-        say(line->advice, "Count fewer events at once: tally events -e LIST says what fits.");
+        say(line->advice, FEWER_EVENTS);
     } else {
         explain_unsampled(ledger, line);
     }
@@ -287,7 +296,7 @@ static void warn_of_few_samples(const struct ledger *ledger, struct ledger_words
     if (ledger->samples.value >= FEW_SAMPLES || is_census || ledger->basis == BASIS_FILTERED)
         return;
     say(words->warning, "Too few samples to trust a profile.");
-    if (ledger->throttles.value || ledger->lost_samples.value)
+    if (ledger->throttles.value || ledger->lost_samples.value > ledger->evidence.merged_samples)
         return;
     say(words->warning, " ");
     say_more_samples(words->warning, ledger);

@@ -39,12 +39,12 @@ static size_t begin_row(const struct layout *layout, size_t indent, const char *
     return end;
 }
 
-static void print_advice(struct output *output, const char *advice)
+static void print_advice(struct output *output, const char *advice, size_t indent)
 {
     if (!*advice)
         return;
     output_style(output, STYLE_YELLOW);
-    output_wrapped(output, advice, 0, 2);
+    output_wrapped(output, advice, 0, indent);
     output_style(output, STYLE_PLAIN);
 }
 
@@ -62,8 +62,8 @@ static void print_terms(const struct layout *layout, const struct ledger_words *
     }
     for (size_t i = 0; i < words->line_count; i++)
         if (strcmp(words->lines[i].advice, words->advice) != 0)
-            print_advice(layout->output, words->lines[i].advice);
-    print_advice(layout->output, words->warning);
+            print_advice(layout->output, words->lines[i].advice, 2);
+    print_advice(layout->output, words->warning, 2);
 }
 
 /* The caller frees it. */
@@ -176,8 +176,10 @@ void print_run_figures(struct output *output, const struct run_view *view, const
         print_event(&layout, event, &advice);
         previous = event;
     }
+    if (advice.keys.count)
+        output_char(output, '\n');
     for (uint32_t i = 0; i < advice.keys.count; i++)
-        print_advice(output, interner_key(&advice, i));
+        print_advice(output, interner_key(&advice, i), 0);
     interner_free(&advice);
 
     uint32_t shown = TALLY_OUTCOME_WALL | TALLY_OUTCOME_CPU | TALLY_OUTCOME_MAX_RSS;
