@@ -18,6 +18,7 @@ package Guest;
 # The PMU has six general counters and one for cycles, and counts only cycles and instructions,
 # which are always equal. A second of the guest's time is 10^9 instructions, and takes many seconds.
 # Only the cycle counter interrupts on time; the others wait for the next interrupt of any kind.
+# A sampler of cycles has that counter in the command's first task; in later ones its twin has it.
 
 use strict;
 use warnings;
