@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -11,6 +12,8 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define SCRIPT_HEADER_BYTES 256
 
 /* A request for a child: one byte, and the child's end of the gate. */
 struct order_form {
@@ -29,6 +32,20 @@ static void order_form_init(struct order_form *form)
                                 .part = {&form->output_to_stderr, sizeof(bool)}};
 }
 
+/* The usual reason why a program that is there does not start. */
+static int why_no_interpreter(const char *path)
+{
+    char line[SCRIPT_HEADER_BYTES + 1] = {0};
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return 0;
+    bool is_script = read(file, line, SCRIPT_HEADER_BYTES) > 2 && strncmp(line, "#!", 2) == 0;
+    close(file);
+    char *interpreter = line + 2 + strspn(line + 2, " \t");
+    interpreter[strcspn(interpreter, " \t\n")] = '\0';
+    return is_script && *interpreter && eaccess(interpreter, X_OK) ? errno : 0;
+}
+
 static int why_not_executable(const char *path)
 {
     struct stat file;
@@ -45,7 +62,8 @@ int launcher_find_program(struct launcher *launcher, char *const *arguments)
     const char *name = arguments[0];
     if (strchr(name, '/')) {
         launcher->program = must_copy(name);
-        return why_not_executable(name);
+        int why = why_not_executable(name);
+        return why ? why : why_no_interpreter(name);
     }
     const char *folder = getenv("PATH");
     int error = ENOENT;
@@ -55,7 +73,7 @@ int launcher_find_program(struct launcher *launcher, char *const *arguments)
         int why = why_not_executable(path);
         if (!why) {
             launcher->program = path;
-            return 0;
+            return why_no_interpreter(path);
         }
         if (why == EACCES && eaccess(path, F_OK) == 0)
             error = why;

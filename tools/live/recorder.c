@@ -179,14 +179,10 @@ bool recorder_begin(struct recorder *recorder, char **error)
     recorder->drain.started = clock_now();
     if (request->target.kind != TARGET_COMMAND && !request->delay_ns)
         counters_start(&recorder->counters);
-    if (!start_worker(&recorder->drainer, drain_rings, recorder))
+    if (!start_worker(&recorder->drainer, drain_rings, recorder) ||
+        !start_worker(&recorder->encoding, encode_rounds, recorder))
         *error = must_format("cannot start a thread: %s", strerror(errno));
     return !*error;
-}
-
-bool recorder_start_encoding(struct recorder *recorder)
-{
-    return start_worker(&recorder->encoding, encode_rounds, recorder);
 }
 
 int recorder_failure_fd(const struct recorder *recorder)

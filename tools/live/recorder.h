@@ -1,8 +1,7 @@
 /*
  * Records one run. It prints nothing; the caller starts the workload and decides when to stop.
  *
- *     recorder_open, recorder_begin     then release the child
- *     recorder_start_encoding           then wait for the end, or for recorder_failure_fd
+ *     recorder_open, recorder_begin     then release the child, and wait for the end
  *     recorder_stop, recorder_finish    then look at recorder_summary
  *     recorder_close                    at any point
  */
@@ -30,9 +29,6 @@ struct recorder *recorder_open(const struct recorder_setup *setup, char **error)
 
 /* Writes the description and starts measuring. On false, *error is NULL if the writer failed. */
 bool recorder_begin(struct recorder *recorder, char **error);
-
-/* From here on the writer is used by another thread. False, and errno, if that cannot start. */
-bool recorder_start_encoding(struct recorder *recorder);
 
 /* Becomes readable if the writer fails. */
 int recorder_failure_fd(const struct recorder *recorder);

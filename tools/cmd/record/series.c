@@ -19,6 +19,13 @@ static bool fork_workload(const struct series *series, struct child *child)
     return false;
 }
 
+static void release_workload(const struct series *series, struct child *child)
+{
+    int error = child_release(child);
+    if (error)
+        tell_cannot_run(series, error);
+}
+
 static int exit_code_of(const struct series *series, const struct child *child)
 {
     if (!child)
@@ -31,9 +38,7 @@ int series_warm_up(struct series *series)
     struct child child;
     int code = EXIT_RECORDER_FAILED;
     if (fork_workload(series, &child)) {
-        int error = child_release(&child);
-        if (error)
-            tell_cannot_run(series, error);
+        release_workload(series, &child);
         supervise(series, &child, NULL);
         code = exit_code_of(series, &child);
     }
@@ -84,40 +89,29 @@ static struct run_ending ending_of(const struct series *series, const struct chi
     return ending;
 }
 
+/* The destination reports its own failures. */
 static int failed(const struct series *series, char *error)
 {
     const struct tally_error *writer_error = tally_writer_error(series->writer);
     if (error)
         message("%s", error);
-    else if (writer_error->status != TALLY_IO_ERROR) /* which the destination has reported */
+    else if (writer_error->status != TALLY_OK && writer_error->status != TALLY_IO_ERROR)
         message("%s: %s", destination_name(series->destination), writer_error->message);
     free(error);
     return EXIT_RECORDER_FAILED;
 }
 
-static bool start_encoding(struct series *series, struct recorder *recorder)
+/* This may sync and rename files, so it is done before the clock starts. */
+static bool commit(struct series *series)
 {
-    if (!series->committed && !destination_commit(series->destination))
-        return false;
-    series->committed = true;
-    if (recorder_start_encoding(recorder))
-        return true;
-    message("cannot start a thread: %s", strerror(errno));
-    return false;
+    series->committed = series->committed || destination_commit(series->destination);
+    return series->committed;
 }
 
 static int measure(struct series *series, struct child *child, struct recorder *recorder)
 {
-    int exec_error = child ? child_release(child) : 0;
-    if (exec_error) {
-        tell_cannot_run(series, exec_error);
-        if (!series->committed && !destination_is_stdout(series->destination))
-            return launcher_exit_code_for(exec_error);
-    }
-    if (!start_encoding(series, recorder)) {
-        supervise_abandon(series, child);
-        return EXIT_RECORDER_FAILED;
-    }
+    if (child)
+        release_workload(series, child);
     bool sound = supervise(series, child, recorder);
     struct run_ending ending = ending_of(series, child, recorder_stop(recorder));
 
@@ -162,9 +156,9 @@ int series_record(struct series *series)
         .child = child.pid};
     new_run_id(setup.subject.id);
 
-    char *error;
+    char *error = NULL;
     struct recorder *recorder = recorder_open(&setup, &error);
-    int code = recorder && recorder_begin(recorder, &error)
+    int code = recorder && commit(series) && recorder_begin(recorder, &error)
                    ? measure(series, child.pid ? &child : NULL, recorder)
                    : failed(series, error);
     recorder_close(recorder);
