@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # repack, and verify on what goes into it and comes out.
 use strict;
 use warnings;

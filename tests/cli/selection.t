@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # What every reader shares: its files, the selection, and the report of what cannot be read.
 use strict;
 use warnings;

@@ -41,8 +41,10 @@ static void test_counters(void)
     expect(&scene, "exact 1000", "running past the reference scales nothing down");
     scene.reading.value = scene.reading.running_ns = 0;
     expect(&scene, "not_counted ?", "a counter that never ran is not 0");
+    scene.reading.reference_ns = 0;
+    expect(&scene, "exact 0", "unless the run never came to its CPUs");
     scene.flags = TALLY_EVENT_NOT_SUPPORTED;
-    expect(&scene, "not_supported ?", "nor is one that the machine lacks");
+    expect(&scene, "not_supported ?", "one that the machine lacks is not 0");
 
     scene = counted(FAULTS, 1000);
     scene.reading.running_ns = SECOND / 2;
@@ -78,6 +80,10 @@ static void test_partial_periods(void)
            "each task may leave a period less one on each CPU");
     scene.reading.value++;
     expect(&scene, "exact 1595 = 1000 + 0 + 0 + 0 + 595 unexplained", "but no more");
+    scene = sampled(CYCLES, 1, 150, 9000);
+    ledger = judge(&scene);
+    ledger_explain(&ledger, &words);
+    contains(words.lines[1].advice, "Raise -c", "a period too short for hardware is to be raised");
     scene = sampled(FAULTS, 1, 6000, 6000);
     expect(&scene, "exact 6000 = 6000 + 0 + 0 + 0 + 0", "nothing unsampled needs no cause");
     scene.reading.sampled = 0;

@@ -228,6 +228,19 @@ static uint64_t throttles_in_group(const struct tally_run *run, size_t event,
     return throttles;
 }
 
+/* As on a hybrid CPU, when the run stays on the other kind of core. */
+static bool ran_elsewhere(const struct tally_run *run, const struct tally_reading *reading,
+                          const struct tally_checkpoint *checkpoint)
+{
+    if (!reading_has(reading, TALLY_READING_VALUE | TALLY_READING_REFERENCE) ||
+        reading->reference_ns || reading->flags || run->origin != TALLY_ORIGIN_RECORDED)
+        return false;
+    for (size_t i = 0; i < run->event_count; i++)
+        if (checkpoint->readings[i] && checkpoint->readings[i]->running_ns)
+            return true;
+    return false;
+}
+
 struct ledger ledger_of(const struct tally_run *run, size_t event,
                         const struct tally_summary *summary)
 {
@@ -253,6 +266,12 @@ struct ledger ledger_of(const struct tally_run *run, size_t event,
     struct tally_reading in_group = *reading;
     in_group.throttles = last ? throttles_in_group(run, event, last) : 0;
     ledger_judge_total(&ledger, run, event, &in_group, is_whole);
+    if (ledger.basis == BASIS_NEVER_RAN && last && is_whole && ran_elsewhere(run, reading, last)) {
+        ledger.total = ledger.raw_count = amount_of(0);
+        ledger.total_is = TOTAL_EXACT;
+        ledger.basis = BASIS_UNVISITED;
+        ledger.running_known = false;
+    }
     if (ledger.is_sampled)
         settle_terms(&ledger, &account);
     return ledger;

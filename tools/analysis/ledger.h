@@ -26,6 +26,7 @@ enum total_basis {
     BASIS_NO_COUNTER,      /* there are samples at most */
     BASIS_COUNTER,         /* one that ran all the time */
     BASIS_RUSAGE,          /* the kernel's own accounting */
+    BASIS_UNVISITED,       /* the run never came to the CPUs that it counts on */
     BASIS_SCALED,          /* the counter ran part of the time */
     BASIS_FOREIGN,         /* another tool scaled, averaged or rounded it */
     BASIS_CUT_SHORT,       /* the last reading is from before the run's end */
@@ -73,6 +74,7 @@ struct ledger_evidence {
     bool is_clock;
     bool is_hardware;
     bool has_twin;
+    bool had_to_wait; /* the counter that gave the total was multiplexed */
     bool excludes_kernel;
     bool excludes_user;
     bool lost_is_estimate;

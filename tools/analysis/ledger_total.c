@@ -207,6 +207,7 @@ void ledger_judge_total(struct ledger *ledger, const struct tally_run *run, size
     struct source source = best_source(reading, &traits);
     bool has_value = source.is_twin || reading_has(reading, TALLY_READING_VALUE);
     ledger->evidence.has_twin = source.is_twin;
+    ledger->evidence.had_to_wait = source.is_multiplexed;
     ledger->evidence.running_ns = source.running_ns;
 
     if (flags & TALLY_EVENT_NOT_SUPPORTED) {

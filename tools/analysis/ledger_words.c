@@ -73,6 +73,9 @@ static void explain_total(const struct ledger *ledger, struct ledger_words *word
     case BASIS_RUSAGE:
         say(verdict, "true total (exact, from getrusage)");
         break;
+    case BASIS_UNVISITED:
+        say(verdict, "true total (exact): nothing ran on its CPUs");
+        break;
     case BASIS_SCALED:
         say(verdict, "estimate, scaled up from %s counted in %.2f%% of the time",
             ledger_size(ledger, ledger->raw_count, size), ledger->percent_running);
@@ -103,10 +106,12 @@ static void explain_total(const struct ledger *ledger, struct ledger_words *word
         say(verdict, "lower bound: the only counter may have been throttled unseen");
         break;
     case BASIS_NEVER_RAN:
-        say(verdict, ledger->evidence.is_hardware ? "it never got its turn on a counter"
-                                                  : "its counter never ran");
-        if (ledger->evidence.is_hardware)
+        if (ledger->evidence.had_to_wait) {
+            say(verdict, "it never got its turn on a counter");
             say(words->advice, FEWER_EVENTS);
+        } else {
+            say(verdict, "its counter never ran");
+        }
         break;
     case BASIS_KERNEL_ONLY:
         say(verdict, "it happens only in the kernel, which was excluded");
@@ -138,6 +143,15 @@ static uint64_t better_period(const struct ledger *ledger)
     uint64_t period = ledger->total.value / (wanted > ENOUGH_SAMPLES ? wanted : ENOUGH_SAMPLES);
     bool would_throttle = evidence->is_hardware && period < SHORTEST_HARDWARE_PERIOD;
     return would_throttle ? SHORTEST_HARDWARE_PERIOD : round_period(period);
+}
+
+/* Whether a hardware counter seems to have overflowed faster than it could interrupt. */
+static bool is_overrun(const struct ledger *ledger)
+{
+    const struct ledger_evidence *evidence = &ledger->evidence;
+    return evidence->is_hardware && evidence->period &&
+           evidence->period < SHORTEST_HARDWARE_PERIOD &&
+           ledger->unsampled_cause == CAUSE_UNEXPLAINED && !ledger->terms[TERM_UNSAMPLED].negative;
 }
 
 static void say_more_samples(char text[LEDGER_TEXT_SIZE], const struct ledger *ledger)
@@ -217,6 +231,9 @@ static void explain_the_unexplained(const struct ledger *ledger, struct ledger_l
         say(line->cause, ": perhaps counted while the kernel paused sampling");
     else if (evidence->is_hardware)
         say(line->cause, ": perhaps counted between an overflow and its interrupt");
+    if (is_overrun(ledger))
+        say(line->advice, "Hardware cannot interrupt after so few events. Raise -c to %d or more.",
+            SHORTEST_HARDWARE_PERIOD);
 }
 
 static void explain_unsampled(const struct ledger *ledger, struct ledger_line *line)
@@ -296,7 +313,8 @@ static void warn_of_few_samples(const struct ledger *ledger, struct ledger_words
     if (ledger->samples.value >= FEW_SAMPLES || is_census || ledger->basis == BASIS_FILTERED)
         return;
     say(words->warning, "Too few samples to trust a profile.");
-    if (ledger->throttles.value || ledger->lost_samples.value > ledger->evidence.merged_samples)
+    if (is_overrun(ledger) || ledger->throttles.value ||
+        ledger->lost_samples.value > ledger->evidence.merged_samples)
         return;
     say(words->warning, " ");
     say_more_samples(words->warning, ledger);
