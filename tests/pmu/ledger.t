@@ -9,6 +9,7 @@ use Tally qw(csv_rows output_of);
 use Test::More;
 
 my $twelve = join q{,}, map { "instructions/name=copy$_/u" } 1 .. 12;
+my $six    = join q{,}, ( split /,/, $twelve )[ 0 .. 5 ];
 my $ran    = in_guest(
     throttled => 'tally record -e cycles:u -c 1 -o throttled.tally -- loop 10000000',
     brief     => 'tally record -e cycles:u -c 1 -o brief.tally -- loop 9000',
@@ -18,6 +19,8 @@ my $ran    = in_guest(
     predicted => "tally events --json -e $twelve",
     twelve    => "tally record -n --count $twelve -o twelve.tally -- loop 100000000",
     short     => "tally record -n --count $twelve -o short.tally -- loop 1000000",
+    full      => "tally record -e cycles:u -c 1M --count $six -o full.tally -- processes 50",
+    twinless  => "tally record -e cycles:u -c 1 --count $six -o twinless.tally -- loop 1000000",
     crowded   =>
       "tally record -e cycles:u -c 1M --count $twelve -o crowded.tally -- loop 200000000",
 );
@@ -73,9 +76,20 @@ cmp_ok $error, '<', 0.01, sprintf 'each within 1%% of the truth (at worst %.2f%%
 cmp_ok max( map { abs( $_->{percent_running} - 50 ) } @twelve ), '<', 5,
   'and each ran about as long as predicted';
 
-is_deeply [ map { $_->{total_is} eq 'not_counted' ? "none$_->{total}" : 'some' } totals('short') ],
-  [ ('some') x 6, ('none') x 6 ], 'in a run shorter than a turn, six have no total';
+# The turns can change once during the run, which lets the seventh in.
+my @short = totals('short');
+is_deeply [ map { "$_->{total_is} '$_->{total}'" } @short[ 7 .. 11 ] ], [ (q{not_counted ''}) x 5 ],
+  'in a run shorter than a turn, the last events have no total';
+is_exactly $short[5], 1_000_000, 'while one that kept its counter is exact';
 like summary('short'), qr/copy12 not counted/, 'and stat says "not counted"';
+
+is( ( totals('twinless') )[0]{total_is},
+    'at_least', 'a throttled sampler with no room for a twin gives only a lower bound' );
+TODO: {
+    local $TODO = q{before Linux 6.2 the reference's clock is a little off a hardware event's};
+    is_deeply [ map { $_->{total_is} } totals('full') ], [ ('exact') x 7 ],
+      'events that just fill the counters are exact, however often the tasks switch';
+}
 
 # The period is long because sampling slows the workload during the sampler's own turns, and so
 # biases its estimate: by over 1% at a period of 100,000.

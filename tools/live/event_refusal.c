@@ -108,7 +108,8 @@ static enum refusal_cause explain_denial(struct inquiry *inquiry)
                         "task %d belongs to another user, or is a setuid program; run as root",
                         (int)refusal->pid);
     if (access->paranoid > 1 && !refusal->attr->exclude_kernel) {
-        bool user_mode_serves = !own_error && !event_spec_needs_kernel(refusal->spec);
+        bool user_mode_serves =
+            !own_error && !refusal->attr->exclude_user && !event_spec_needs_kernel(refusal->spec);
         return explain_level(inquiry, "counting in kernel mode", 1,
                              user_mode_serves ? "count user mode alone with :u, " : "");
     }

@@ -11,6 +11,13 @@
 static const char *const AVAILABILITY_WORDS[] = {
     "", "user mode only", "with -a only", "needs privilege", "no room", "not supported"};
 
+/* Leaving out kernel mode thins a clock's samples, but not its count. */
+static const char *availability_words(const struct event_spec *spec, enum availability availability)
+{
+    bool is_clock_in_part = spec->kind == EVENT_CLOCK && availability == AVAILABLE_USER_MODE;
+    return is_clock_in_part ? "samples user mode only" : AVAILABILITY_WORDS[availability];
+}
+
 static void heading(struct output *output, const char *title)
 {
     output_style(output, STYLE_BOLD);
@@ -82,7 +89,7 @@ static void print_entry(const struct event_spec *spec, const struct finding *fin
 {
     struct buffer text = {0};
     if (!shared && finding->availability != AVAILABLE)
-        buffer_printf(&text, "[%s] ", AVAILABILITY_WORDS[finding->availability]);
+        buffer_printf(&text, "[%s] ", availability_words(spec, finding->availability));
     buffer_add_text(&text, finding->meaning ? finding->meaning : "");
     if (*spec->unit)
         buffer_printf(&text, ", in %s", spec->unit);
@@ -110,7 +117,8 @@ static size_t print_family(const struct survey *survey, size_t first, struct out
     size_t end = first;
     bool shared = true;
     for (; end < survey->findings.count && findings[end].family == findings[first].family; end++)
-        shared &= findings[end].availability == findings[first].availability;
+        shared &= findings[end].availability == findings[first].availability &&
+                  survey->events.items[end].kind != EVENT_CLOCK;
 
     bool is_marked = shared && findings[first].availability != AVAILABLE;
     char *title = must_format(is_marked ? "%s [%s]" : "%s%s", TITLES[findings[first].family],
@@ -188,7 +196,7 @@ static void print_placements(const struct survey *survey, struct output *output)
             table_cell(&table, placement->sharing == PMU_NEVER ? "never" : "unknown");
         else
             table_cell(&table, number_percent(placement->running).text);
-        table_cell(&table, AVAILABILITY_WORDS[availability]);
+        table_cell(&table, availability_words(spec, availability));
         table_end_row(&table);
     }
     table_print(&table, output);
