@@ -2,7 +2,8 @@
 #include "analysis/names.h"
 #include "lib/tap.h"
 
-static void check(enum demangle_style style, const char *symbol, const char *expected, const char *name)
+static void check(enum demangle_style style, const char *symbol, const char *expected,
+                  const char *name)
 {
     struct names names = {.demangler.style = style};
     is_text(names_function(&names, symbol), expected, "%s", name);
@@ -13,7 +14,8 @@ static void check_refused(struct buffer *symbol, const char *name)
 {
     struct demangler demangler = {.style = DEMANGLE_SIGNATURE};
     ok(!demangle(&demangler, buffer_text(symbol)), "%s", name);
-    is_text(demangle(&demangler, "_Z1fIJiEEvDpT_"), "void f<int>(int)", "and the next name is right");
+    is_text(demangle(&demangler, "_Z1fIJiEEvDpT_"), "void f<int>(int)",
+            "and the next name is right");
     demangler_free(&demangler);
     buffer_free(symbol);
 }
@@ -84,7 +86,8 @@ static void check_long_name(void)
 int main(void)
 {
     check(DEMANGLE_NAME, "_Z4workIidEvT_T0_", "work<int, double>", "template arguments stay");
-    check(DEMANGLE_SIGNATURE, "_Z4workIidEvT_T0_", "void work<int, double>(int, double)", "a signature has its types");
+    check(DEMANGLE_SIGNATURE, "_Z4workIidEvT_T0_", "void work<int, double>(int, double)",
+          "a signature has its types");
     check(DEMANGLE_NONE, "_Z4workIidEvT_T0_", "_Z4workIidEvT_T0_", "demangling can be turned off");
     check(DEMANGLE_NAME, "_ZN1AclEv", "A::operator()", "operator() stays whole");
     check(DEMANGLE_NAME, "_ZN1AptEv", "A::operator->", "operator-> stays whole");
@@ -92,7 +95,8 @@ int main(void)
     check(DEMANGLE_NAME, "_ZN1A3putEc@plt", "A::put@plt", "a stub does not pass for its function");
     check(DEMANGLE_NAME, "_ZN4core3ptr23drop_in_place$LT$u8$GT$17h0123456789abcdefE",
           "core::ptr::drop_in_place<u8>", "an older Rust name loses its escapes and hash");
-    check(DEMANGLE_NAME, "_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar", "Rust's v0 names are read");
+    check(DEMANGLE_NAME, "_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar",
+          "Rust's v0 names are read");
     check(DEMANGLE_NAME, "f", "f", "a C name that reads like a mangled type is left alone");
     check(DEMANGLE_NAME, "_ZN3foo", "_ZN3foo", "a malformed symbol is left alone");
     check_long_name();

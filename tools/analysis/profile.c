@@ -7,10 +7,14 @@
 
 /* The current segment's samples that share a stack, and a thread and CPU if those matter. */
 struct bin {
-    uint32_t stack;
     uint32_t thread;
-    int64_t cpu;
+    uint32_t cpu; /* plus 1; 0 if unknown */
     struct weight weight;
+};
+
+struct further_bin {
+    uint32_t stack;
+    struct bin bin;
 };
 
 /* Where a stack was last hung in the tree. */
@@ -22,9 +26,9 @@ struct placement {
 struct profile_work {
     struct frame_finder finder;
     struct hash_index node_index;
-    ARRAY(struct bin) bins;
-    ARRAY(uint32_t) first_bins;         /* by stack ID, plus 1; most stacks have no other bin */
-    struct hash_index bin_index;        /* of the others */
+    ARRAY(struct bin) bins; /* by stack ID, for the first thread and CPU seen with it */
+    ARRAY(struct further_bin) further_bins;
+    struct hash_index further_index;
     ARRAY(struct placement) placements; /* by stack ID */
     ARRAY(uint32_t) path;
 };
@@ -53,9 +57,9 @@ void profile_free(struct profile *profile)
     if (work) {
         frame_finder_free(&work->finder);
         hash_index_free(&work->node_index);
-        hash_index_free(&work->bin_index);
+        hash_index_free(&work->further_index);
         array_free(&work->bins);
-        array_free(&work->first_bins);
+        array_free(&work->further_bins);
         array_free(&work->placements);
         array_free(&work->path);
         free(work);
@@ -72,58 +76,51 @@ uint32_t profile_fields(unsigned detail)
            (detail & PROFILE_CPU ? TALLY_FIELD_CPU : 0);
 }
 
-static struct bin *find_or_add_bin(struct profile_work *work, struct bin wanted)
+static struct bin *find_or_add_bin(struct profile_work *work, uint32_t stack, uint32_t thread,
+                                   uint32_t cpu)
 {
-    uint32_t number = (uint32_t)work->bins.count;
-    if (wanted.stack >= work->first_bins.count)
-        must(array_resize(&work->first_bins, (size_t)wanted.stack + 1));
-    if (!work->first_bins.items[wanted.stack]) {
-        work->first_bins.items[wanted.stack] = number + 1;
-    } else {
-        uint32_t hash =
-            hash_pair((uint64_t)wanted.stack << 32 | wanted.thread, (uint64_t)wanted.cpu);
-        struct hash_probe probe = hash_index_probe(&work->bin_index, hash);
-        for (uint32_t at; hash_probe_next(&probe, &at);) {
-            struct bin *bin = &work->bins.items[at];
-            if (bin->stack == wanted.stack && bin->thread == wanted.thread &&
-                bin->cpu == wanted.cpu)
-                return bin;
-        }
-        must(hash_index_add(&work->bin_index, hash, number));
+    struct bin empty = {thread, cpu};
+    if (stack >= work->bins.count)
+        must(array_resize(&work->bins, (size_t)stack + 1));
+    if (!work->bins.items[stack].weight.samples) {
+        work->bins.items[stack] = empty;
+        return &work->bins.items[stack];
     }
-    must(array_push(&work->bins, wanted));
-    return &work->bins.items[number];
-}
-
-static inline struct bin *bin_for(struct profile_work *work, uint32_t stack, uint32_t thread,
-                                  int64_t cpu)
-{
-    if (stack < work->first_bins.count && work->first_bins.items[stack]) {
-        struct bin *bin = &work->bins.items[work->first_bins.items[stack] - 1];
-        if (bin->thread == thread && bin->cpu == cpu)
-            return bin;
+    uint32_t hash = hash_pair((uint64_t)stack << 32 | thread, cpu);
+    struct hash_probe probe = hash_index_probe(&work->further_index, hash);
+    for (uint32_t at; hash_probe_next(&probe, &at);) {
+        struct further_bin *known = &work->further_bins.items[at];
+        if (known->stack == stack && known->bin.thread == thread && known->bin.cpu == cpu)
+            return &known->bin;
     }
-    return find_or_add_bin(work, (struct bin){stack, thread, cpu});
+    uint32_t number = (uint32_t)work->further_bins.count;
+    must(array_push(&work->further_bins, (struct further_bin){stack, empty}) &&
+         hash_index_add(&work->further_index, hash, number));
+    return &work->further_bins.items[number].bin;
 }
 
 void profile_add_samples(struct profile *profile, const struct tally_samples *samples,
                          uint32_t event)
 {
-    const uint32_t *stacks = profile->detail & PROFILE_NO_STACKS ? NULL : samples->stack;
-    const uint32_t *threads = profile->detail & THREAD_DETAILS ? samples->thread : NULL;
-    const uint32_t *cpus = profile->detail & PROFILE_CPU ? samples->cpu : NULL;
-    for (size_t row = 0; row < samples->count; row++) {
-        if (samples->event[row] != event)
+    struct profile_work *work = profile->work;
+    const struct tally_samples batch = *samples; /* a copy, which no store to a bin can alias */
+    const uint32_t *stacks = profile->detail & PROFILE_NO_STACKS ? NULL : batch.stack;
+    const uint32_t *threads = profile->detail & THREAD_DETAILS ? batch.thread : NULL;
+    const uint32_t *cpus = profile->detail & PROFILE_CPU ? batch.cpu : NULL;
+    for (size_t row = 0; row < batch.count; row++) {
+        if (batch.event[row] != event)
             continue;
-        uint32_t known = samples->known[row];
-        struct bin *bin =
-            bin_for(profile->work, stacks ? stacks[row] : 0, threads ? threads[row] : 0,
-                    cpus && known & TALLY_FIELD_CPU ? (int64_t)cpus[row] : -1);
+        uint32_t known = batch.known[row];
+        uint32_t stack = stacks ? stacks[row] : 0, thread = threads ? threads[row] : 0;
+        uint32_t cpu = cpus && known & TALLY_FIELD_CPU ? cpus[row] + 1 : 0;
+        struct bin *bin = stack < work->bins.count ? &work->bins.items[stack] : NULL;
+        if (!bin || bin->thread != thread || bin->cpu != cpu)
+            bin = find_or_add_bin(work, stack, thread, cpu);
         bin->weight.samples++;
         if (known & TALLY_FIELD_PERIOD) {
-            double period = (double)samples->period[row];
-            bin->weight.sampled += samples->period[row];
-            bin->weight.squares += period * period;
+            uint64_t period = batch.period[row];
+            bin->weight.sampled += period;
+            bin->weight.squares += (double)period * (double)period;
         } else {
             profile->without_period++;
         }
@@ -174,18 +171,18 @@ static uint32_t place_stack(struct profile *profile, const struct tally_reader *
     return node;
 }
 
-static void place_bin(struct profile *profile, const struct tally_reader *reader,
+static void place_bin(struct profile *profile, const struct tally_reader *reader, uint32_t stack,
                       const struct bin *bin)
 {
     struct frame_finder *finder = &profile->work->finder;
     uint32_t node = 0;
     if (profile->detail & PROFILE_CPU)
-        node = child_of(profile, node, frame_of_cpu(finder, bin->cpu));
+        node = child_of(profile, node, frame_of_cpu(finder, (int64_t)bin->cpu - 1));
     if (profile->detail & THREAD_DETAILS)
         node = child_of(profile, node, frame_of_thread(finder, reader, bin->thread));
     if (!(profile->detail & PROFILE_NO_STACKS)) {
-        node = place_stack(profile, reader, node, bin->stack);
-        if (!bin->stack || frame_at(profile, node)->kind == FRAME_TRUNCATED)
+        node = place_stack(profile, reader, node, stack);
+        if (!stack || frame_at(profile, node)->kind == FRAME_TRUNCATED)
             node = child_of(profile, node, frame_of_location(finder, reader, 0));
     }
 
@@ -211,11 +208,15 @@ void profile_end_segment(struct profile *profile, const struct tally_reader *rea
     if (!work->bins.count)
         return;
     frame_finder_enter_segment(finder_of(profile), reader);
-    must(array_resize(&work->placements, work->first_bins.count));
-    for (size_t at = 0; at < work->bins.count; at++)
-        place_bin(profile, reader, &work->bins.items[at]);
-    work->bins.count = work->first_bins.count = work->placements.count = 0;
-    hash_index_free(&work->bin_index);
+    must(array_resize(&work->placements, work->bins.count));
+    for (uint32_t stack = 0; stack < work->bins.count; stack++)
+        if (work->bins.items[stack].weight.samples)
+            place_bin(profile, reader, stack, &work->bins.items[stack]);
+    for (size_t at = 0; at < work->further_bins.count; at++)
+        place_bin(profile, reader, work->further_bins.items[at].stack,
+                  &work->further_bins.items[at].bin);
+    work->bins.count = work->further_bins.count = work->placements.count = 0;
+    hash_index_free(&work->further_index);
 }
 
 void profile_add_outside(struct profile *profile, enum frame_kind kind, struct weight weight)

@@ -92,7 +92,7 @@ struct profile_node {
 /* Read these fields, and change none. They hold the segments that have ended. */
 struct profile {
     ARRAY(struct frame) frames;
-    ARRAY(struct profile_node) nodes; /* in the order first seen */
+    ARRAY(struct profile_node) nodes; /* in no other order, but the same on every machine */
     struct weight total;              /* of all samples, damaged ones included; without gaps */
     uint64_t gaps;                    /* the events under gap frames */
     uint64_t without_period;          /* samples that add nothing to `sampled` for want of one */

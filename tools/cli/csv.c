@@ -236,6 +236,7 @@ void csv_discard(struct csv *csv)
     array_free(&csv->wanted);
     array_free(&csv->chosen);
     array_free(&csv->offsets);
+    array_free(&csv->kept_from);
     buffer_free(&csv->row);
     buffer_free(&csv->text);
     buffer_free(&csv->header);

@@ -67,7 +67,7 @@ struct csv_cells {
     size_t size;
 };
 
-/* The cells given between these two calls go to the arena instead of the row. They do not nest. */
+/* The cells given between these two calls go to the arena instead of the row. They may nest. */
 void csv_begin_cells(struct csv *csv);
 struct csv_cells csv_end_cells(struct csv *csv, struct arena *arena);
 

@@ -99,17 +99,16 @@ void csv_text(struct csv *csv, const char *text)
 
 void csv_begin_cells(struct csv *csv)
 {
-    csv->kept_from = csv->cells->size;
+    must(array_push(&csv->kept_from, csv->cells->size));
 }
 
 struct csv_cells csv_end_cells(struct csv *csv, struct arena *arena)
 {
-    size_t size = csv->cells->size - csv->kept_from;
-    csv->cells->size = csv->kept_from;
+    size_t from = csv->kept_from.items[--csv->kept_from.count], size = csv->cells->size - from;
+    csv->cells->size = from;
     if (!size)
         return (struct csv_cells){"", 0};
-    return (struct csv_cells){
-        must_have(arena_copy(arena, csv->cells->bytes + csv->kept_from, size)), size};
+    return (struct csv_cells){must_have(arena_copy(arena, csv->cells->bytes + from, size)), size};
 }
 
 void csv_repeat(struct csv *csv, struct csv_cells cells)

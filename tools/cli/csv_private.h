@@ -29,8 +29,8 @@ struct csv {
     struct buffer *cells;
     char cell_end;
     struct buffer row;
-    struct buffer text; /* of one cell, before it is quoted */
-    size_t kept_from;   /* in `cells`, since csv_begin_cells */
+    struct buffer text;      /* of one cell, before it is quoted */
+    ARRAY(size_t) kept_from; /* places in `cells`: one for each open csv_begin_cells */
 
     struct buffer header;
     struct output *output;

@@ -4,14 +4,7 @@
 #include "support/memory.h"
 
 #define MAX_NAME_BYTES (4 << 20) /* kept from one segment to the next, to demangle them once */
-
-/* In parts, so that a long name is not kept again for each address in its function. */
-struct location_cells {
-    struct csv_cells module;
-    struct csv_cells offset;
-    struct csv_cells function;
-    struct csv_cells source;
-};
+#define MAX_CELL_BYTES (8 << 20) /* a long name is kept again for each address in its function */
 
 static size_t id_bound(const struct tally_reader *reader, enum tally_dictionary dictionary)
 {
@@ -85,29 +78,22 @@ static struct csv_cells function_cell(struct sample_cells *cells,
     return *known;
 }
 
-static struct location_cells describe_location(struct sample_cells *cells,
-                                               const struct tally_reader *reader, uint32_t id)
+static void write_location(struct sample_cells *cells, const struct tally_reader *reader,
+                           uint32_t id)
 {
     struct csv *csv = cells->sheet->csv;
     const struct tally_location *location = location_at(reader, id);
     struct csv_cells *module = &cells->modules.items[location->module];
     if (!module->bytes)
         *module = text_cell(cells, path_of(reader, location));
-    struct location_cells described = {.module = *module,
-                                       .function = function_cell(cells, location)};
-
-    csv_begin_cells(csv);
+    csv_repeat(csv, *module);
     if (location->module && !(location->flags & TALLY_LOCATION_DAMAGED))
         csv_address(csv, location->offset);
     else
         csv_empty(csv);
-    described.offset = csv_end_cells(csv, &cells->arena);
-
-    csv_begin_cells(csv);
+    csv_repeat(csv, function_cell(cells, location));
     csv_text(csv, location->file);
     sheet_amount(cells->sheet, amount_if(location->line, location->line), 1);
-    described.source = csv_end_cells(csv, &cells->arena);
-    return described;
 }
 
 void sample_cells_leaf(struct sample_cells *cells, const struct tally_reader *reader,
@@ -115,13 +101,16 @@ void sample_cells_leaf(struct sample_cells *cells, const struct tally_reader *re
 {
     struct csv *csv = cells->sheet->csv;
     uint32_t id = stack ? tally_reader_stack(reader, stack)->location : 0;
-    struct location_cells *known = &cells->locations.items[id];
-    if (!known->module.bytes)
-        *known = describe_location(cells, reader, id);
-    csv_repeat(csv, known->module);
-    csv_repeat(csv, known->offset);
-    csv_repeat(csv, known->function);
-    csv_repeat(csv, known->source);
+    struct csv_cells *known = &cells->locations.items[id];
+    if (!known->bytes && cells->arena.bytes < MAX_CELL_BYTES) {
+        csv_begin_cells(csv);
+        write_location(cells, reader, id);
+        *known = csv_end_cells(csv, &cells->arena);
+    }
+    if (known->bytes)
+        csv_repeat(csv, *known);
+    else
+        write_location(cells, reader, id);
 }
 
 static const char *frame_name(struct names *names, const struct tally_reader *reader, uint32_t id)

@@ -11,8 +11,8 @@ struct sample_cells {
     ARRAY(struct csv_cells) threads;   /* pid, tid, comm */
     ARRAY(struct csv_cells) modules;   /* module */
     ARRAY(struct csv_cells) functions; /* function */
-    ARRAY(struct location_cells) locations;
-    ARRAY(struct csv_cells) frames; /* by location: not cells, but frames of a folded stack */
+    ARRAY(struct csv_cells) locations; /* module, offset, function, file, line */
+    ARRAY(struct csv_cells) frames;    /* by location: not cells, but frames of a folded stack */
     ARRAY(uint32_t) path;
     struct buffer text;
 };

@@ -28,6 +28,7 @@ static const struct {
 struct event_state {
     struct csv_cells first_cells; /* run, run_id and event */
     uint64_t cumulative;
+    double scale;      /* 0 if it has none */
     uint32_t *members; /* per count column, its event in this one's group; NULL without counts */
 };
 
@@ -94,6 +95,7 @@ static void begin_run(struct sample_table *table, const struct tally_run *run)
         sheet_begin_row(sheet);
         csv_text(sheet->csv, run->events[event]->name);
         table->events[event] = (struct event_state){csv_end_cells(sheet->csv, &sheet->run_arena)};
+        table->events[event].scale = run->events[event]->scale == 1 ? 0 : run->events[event]->scale;
         if (run->events[event]->fields & TALLY_FIELD_COUNTS)
             table->events[event].members = find_members(sheet, run, event);
     }
@@ -133,6 +135,22 @@ static void write_optional_cells(struct sample_table *table, const struct input_
         sample_cells_stack(&table->cells, item->reader, batch->stack[row]);
 }
 
+/* `period` and `cumulative`. */
+static void write_period(struct sheet *sheet, const struct event_state *event,
+                         const uint64_t *period)
+{
+    if (!period) {
+        csv_empty(sheet->csv);
+        csv_empty(sheet->csv);
+    } else if (event->scale) {
+        sheet_amount(sheet, amount_of(*period), event->scale);
+        sheet_amount(sheet, amount_of(event->cumulative), event->scale);
+    } else {
+        csv_unsigned(sheet->csv, *period);
+        csv_unsigned(sheet->csv, event->cumulative);
+    }
+}
+
 static void write_row(struct sample_table *table, const struct input_item *item, size_t row)
 {
     struct sheet *sheet = table->sheet;
@@ -152,10 +170,7 @@ static void write_row(struct sample_table *table, const struct input_item *item,
         csv_unsigned(csv, batch->cpu[row]);
     else
         csv_empty(csv);
-    bool has_period = known & TALLY_FIELD_PERIOD;
-    double scale = item->run->events[batch->event[row]]->scale;
-    sheet_amount(sheet, amount_if(has_period, has_period ? batch->period[row] : 0), scale);
-    sheet_amount(sheet, amount_if(has_period, event->cumulative), scale);
+    write_period(sheet, event, known & TALLY_FIELD_PERIOD ? &batch->period[row] : NULL);
     write_address(csv, known & TALLY_FIELD_ADDRESS, batch->address, row);
     sample_cells_leaf(&table->cells, item->reader,
                       known & TALLY_FIELD_STACK ? batch->stack[row] : 0);

@@ -1,0 +1,92 @@
+# The tables, as read by a real spreadsheet and a real database.
+use strict;
+use warnings;
+use Test::More;
+use Tally qw(tally output_of slurp have_program parse_csv source_path);
+use Recording qw(recording);
+
+my @NAMES = ( '=1+1', 'work<int, double>', 'a;b,"c"', "\xc5\xbc\xc3\xb3\xc5\x82w", '@SUM(1)', '-1+2' );
+my %IS_TEXT = map { $_ => 1 } qw(run_id event comm address module offset function file data_address stack unit total_is
+  unsampled_cause count_is command host cpu_model kernel status label.name);
+my %GNUMERIC_TYPES = ( 40 => 'number', 60 => 'text' );
+my %ENTITIES       = ( lt => q{<}, gt => q{>}, quot => q{"}, amp => q{&}, apos => q{'} );
+
+# Each cell that Gnumeric makes of a file, as "TYPE VALUE" by row and column.
+sub spreadsheet_cells {
+    my ( $path, $locale ) = @_;
+    local $ENV{LC_ALL} = $locale;
+    local $ENV{HOME}   = q{.};
+    output_of( qw(ssconvert --export-type=Gnumeric_XmlIO:sax:0), $path, 'sheet.xml' );
+    my ( $xml, @cells ) = slurp('sheet.xml');
+    while ( $xml =~ m{<gnm:Cell Row="(\d+)" Col="(\d+)"(?: ValueType="(\d+)")?[^>]*>([^<]*)<}g ) {
+        my ( $row, $column, $type, $value ) = ( $1, $2, $GNUMERIC_TYPES{ $3 // 0 } // 'other', $4 );
+        $value =~ s/&(\w+);/$ENTITIES{$1}/g;
+        $cells[$row][$column] = $type eq 'number' ? sprintf 'number %.14g', $value : "$type $value";
+    }
+    return \@cells;
+}
+
+# The same, from the columns' types. A spreadsheet may take `started` for a date or leave it as text.
+sub expected_cells {
+    my @arguments = @_;
+    my ( $header, @rows ) = parse_csv( tally( 'csv', '--no-formula-guard', @arguments )->{out} );
+    my @cells = ( [ map { "text $_" } @{$header} ] );
+    for my $row ( 0 .. $#rows ) {
+        for my $column ( grep { length $rows[$row][$_] && $header->[$_] ne 'started' } 0 .. $#{$header} ) {
+            my $value = $rows[$row][$column];
+            $cells[ $row + 1 ][$column] = $IS_TEXT{ $header->[$column] } ? "text $value" : sprintf 'number %.14g', $value;
+        }
+    }
+    return \@cells;
+}
+
+sub run_named {
+    my ($name) = @_;
+    my %leaf = ( function => $name, file => $name, line => 3, offset => 0x11e5 );
+    return {
+        labels  => { name => $name },
+        facts   => { host => $name },
+        events  => [ { name => 'cycles', freq => 99, value => 100_000_000_000 }, { name => $name, value => 7 } ],
+        samples => [
+            { stack => [ 'main', \%leaf ], comm => $name, period => 123_456_789_012, address => 0x4011e5, data_address => '18446744073709551615' },
+            { time_ns => 86_400_000_000_001, period => 61_728_394_506 }
+        ]
+    };
+}
+
+SKIP: {
+    skip 'ssconvert (Gnumeric) is not installed', 1 if !have_program('ssconvert');
+    recording( 'a.tally', map { run_named($_) } @NAMES );
+    my @cases = ( ( map { [ $_, 'csv' ] } qw(samples totals functions intervals runs) ), [qw(samples excel)], [qw(functions tsv)] );
+    for my $case (@cases) {
+        my ( $table, $dialect ) = @{$case};
+        my @arguments = ( qw(a.tally --labels --table), $table, $table eq 'samples' ? '--stacks' : () );
+        my $path      = $dialect eq 'tsv' ? 'table.tsv' : 'table.csv';
+        tally( 'csv', @arguments, '--dialect', $dialect, '-o', $path );
+        my $cells = spreadsheet_cells( $path, 'C.UTF-8' );
+        if ( $table eq 'runs' ) { $_->[2] = undef for @{$cells}[ 1 .. $#{$cells} ] }
+        is_deeply $cells, expected_cells(@arguments), "a spreadsheet reads $table as $dialect with numbers as numbers, and addresses and names as text";
+    }
+}
+
+SKIP: {
+    skip 'sqlite3 is not installed', 1 if !have_program('sqlite3');
+    my ( $load, $plot ) = slurp( source_path('spec/tables.md') ) =~ /^```sh\n(.*?)^```/msg;
+    my $run = sub {
+        my ( $commit, $day, $faults, %more ) = @_;
+        return { labels => { commit => $commit }, started_ns => ( 1_700_000_000 + 86_400 * $day ) . '0' x 9,
+                 events => [ { name => 'task-clock', value => 5 }, { name => 'page-faults', value => $faults } ], %more };
+    };
+    mkdir 'runs' or BAIL_OUT "cannot make a folder: $!";
+    recording( 'runs/a.tally', $run->( '1234e56', 2, 2000 ), $run->( '1234e56', 2, 3, exit_code => 1 ) );
+    recording( 'runs/b.tally', $run->( 'f00d',    1, 900 ),  $run->( 'f00d',    1, 1100 ) );
+    like output_of( qw(sh -ec), $load ), qr/^f00d +2 +1000\.0 +#{20} *\n1234e56 +1 +2000\.0 +#{40} *$/m,
+      'the recipe in the specification charts the complete runs of each commit, oldest first';
+    is slurp('trend.tsv'), "f00d\t2\t1000.0\t900\t1100\n1234e56\t1\t2000.0\t2000\t2000\n", 'and saves their ranges';
+
+    skip 'gnuplot is not installed', 1 if !have_program('gnuplot');
+    output_of( qw(sh -ec), $plot );
+    like slurp('trend.svg'), qr/>f00d<.*>1234e56</s, 'which gnuplot draws';
+}
+
+done_testing;
