@@ -74,6 +74,11 @@ void binary_close(struct binary *binary)
     free(binary);
 }
 
+struct elf_file *binary_file(struct binary *binary)
+{
+    return binary->file;
+}
+
 const char *binary_path(const struct binary *binary)
 {
     return binary->file->path;

@@ -95,6 +95,9 @@ size_t binary_frames(struct binary *binary, uint64_t address, const struct sourc
 /* The separate debug file in use, or NULL if none has been needed or found so far. */
 const char *binary_debug_path(const struct binary *binary);
 
+/* For other parts of this layer that read the code: see elf_file.h. */
+struct elf_file *binary_file(struct binary *binary);
+
 /* For unwind.c: see unwind_rule.h. NULL if the address has none. It lives until the next call. */
 const struct unwind_rule *binary_unwind_rule(struct binary *binary, uint64_t address);
 
