@@ -3,11 +3,14 @@
 #include "cmd/record/series.h"
 #include "cmd/record/supervise.h"
 #include "cmd/record/tell.h"
+#include "ingest/image.h"
 #include "live/clock.h"
 #include "live/signals.h"
 #include "support/memory.h"
+#include "symbols/kallsyms.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 static void start_launcher(struct series *series)
@@ -29,6 +32,20 @@ static void raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+/*
+ * Reading the kernel's names takes tens of milliseconds. Where the workload would have to wait for
+ * that, or one run of several would be disturbed, it is done beforehand.
+ */
+static void read_kernel_names_early(const struct series *series)
+{
+    cpu_set_t cpus;
+    bool one_cpu = sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) == 1;
+    bool samples_kernel =
+        series->plan.samples && !series->plan.events.items[0].granted.exclude_kernel;
+    if (samples_kernel && (one_cpu || series->settings.runs > 1))
+        kallsyms_load(binaries_running_kernel(series->binaries));
+}
+
 /* All that can be refused is tried before the output is touched. */
 static void prepare(struct series *series)
 {
@@ -45,6 +62,7 @@ static void prepare(struct series *series)
     must(tally_writer_open(&series->writer, destination_write, series->destination, NULL) ==
          TALLY_OK);
     series->binaries = binaries_open(&(struct binaries_options){.live = true});
+    read_kernel_names_early(series);
     if (!signals_catch())
         fail("cannot catch signals: %s", strerror(errno));
 }

@@ -3,6 +3,7 @@
 #include "abi/attr.h"
 #include "abi/values.h"
 #include "live/attrs.h"
+#include "live/reference.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -16,6 +17,7 @@ struct opening {
     size_t count;
     const struct event_spec *leader; /* whose CPUs they keep to */
     bool per_cpu;
+    bool moves; /* see live/reference.h */
 };
 
 static const struct event_spec SIDE_BAND_SPEC = {.kind = EVENT_SOFTWARE};
@@ -53,6 +55,7 @@ static bool open_at(struct counters *counters, const struct opening *opening, pi
         struct perf_event_attr attr = attr_to_open(plan, opening->role, event);
         if (leader >= 0)
             attr.disabled = attr.enable_on_exec = 0;
+        attr.pinned |= opening->moves;
         int fd = event_open(&attr, task, cpu, leader);
         if (fd < 0 && errno == ESRCH)
             return true;
@@ -61,6 +64,8 @@ static bool open_at(struct counters *counters, const struct opening *opening, pi
             *error = explain(&(struct refusal){errno, spec, &attr, task, cpu, leader >= 0});
             return false;
         }
+        if (opening->moves)
+            reference_move(plan, fd, task, cpu);
         must(array_push(&counters->all, (struct counter){.fd = fd,
                                                          .cpu = cpu,
                                                          .role = opening->role,
@@ -147,6 +152,7 @@ bool counters_open(struct counters *counters, const struct plan *plan, const str
 {
     *counters = (struct counters){.plan = plan};
     struct opening side_band = {ROLE_SIDE_BAND, 0, 1, &SIDE_BAND_SPEC, true};
+    side_band.moves = reference_needs_moving(plan, tasks->count);
     if (needs_side_band(plan) && !open_everywhere(counters, &side_band, tasks, error))
         return false;
     for (size_t i = 0; i < plan->specs.count; i += event_list_group_size(&plan->specs, i)) {
