@@ -13,7 +13,7 @@ static bool is_plain(const struct json *json, uint8_t byte)
 {
     if (byte < ' ' || byte >= 0x7f || byte == '"' || byte == '\\')
         return false;
-    return !json->for_html || (byte != '<' && byte != '>' && byte != '&');
+    return !json->for_html || byte != '<';
 }
 
 /* Writes one character that is not plain ASCII, and gives its size. */

@@ -18,7 +18,7 @@
 struct json {
     struct output *output;
     bool pretty;   /* indented, a value to a line */
-    bool for_html; /* escape every <, > and &, so that it can stand in a script element */
+    bool for_html; /* escape every <, so that it can stand in a script element */
     /* The rest is private. */
     unsigned depth;
     bool after_value;

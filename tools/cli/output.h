@@ -77,6 +77,9 @@ void output_printf(struct output *output, const char *format, ...) PRINTF_LIKE(2
 /* For untrusted names: see cli/text.h. */
 void output_visible(struct output *output, const char *text);
 
+/* The same, as the text of an HTML or XML element or of an attribute in double quotes. */
+void output_markup(struct output *output, const char *text);
+
 void output_unsigned(struct output *output, uint64_t value);
 void output_signed(struct output *output, int64_t value);
 void output_hex(struct output *output, uint64_t value); /* with 0x */

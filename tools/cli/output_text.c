@@ -22,6 +22,18 @@ void output_visible(struct output *output, const char *text)
     output_drain(output);
 }
 
+void output_markup(struct output *output, const char *text)
+{
+    char *visible = text_visible(text);
+    for (const char *at = visible; *at; at++) {
+        if (strchr("<>&\"", *at))
+            output_printf(output, "&#%d;", *at);
+        else
+            output_char(output, *at);
+    }
+    free(visible);
+}
+
 static char *number_room(struct output *output)
 {
     return must_have(buffer_room(&output->pending, NUMBER_MAX));

@@ -9,9 +9,10 @@ struct range {
     uint32_t first, last;
 };
 
-/* Controls, line and paragraph separators, and the characters that change the direction of text. */
+/* Controls, line separators, what changes the direction of text, and what XML cannot hold. */
 static const struct range HIDDEN[] = {{0x00, 0x1f},     {0x7f, 0x9f},     {0x061c, 0x061c},
-                                      {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2066, 0x2069}};
+                                      {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2066, 0x2069},
+                                      {0xfffe, 0xffff}};
 
 /* wcwidth depends on the locale. These are the blocks that names are likely to hold. */
 static const struct range ZERO_WIDTH[] = {{0x0300, 0x036f}, {0x1ab0, 0x1aff}, {0x1dc0, 0x1dff},

@@ -1,0 +1,53 @@
+// Numbers as the commands print them, whatever the reader's locale.
+/* exported format */
+'use strict';
+
+const format = {
+  whole: new Intl.NumberFormat('en-US', {maximumFractionDigits: 0}),
+  rough: new Intl.NumberFormat('en-US', {maximumSignificantDigits: 3}),
+
+  // A double cannot hold the last digits of the largest counts.
+  count(value) {
+    return (Math.abs(value) > Number.MAX_SAFE_INTEGER ? 'about ' : '') + this.whole.format(value);
+  },
+
+  counted(value, noun) {
+    return `${this.count(value)} ${noun}${value === 1 ? '' : 's'}`;
+  },
+
+  percent(fraction) {
+    if (fraction > 0 && fraction < 0.0005) return '<0.1%';
+    if (fraction < 1 && fraction >= 0.9995) return '>99.9%';
+    return `${(100 * fraction).toFixed(1)}%`;
+  },
+
+  change(fraction) {
+    const size = Math.abs(100 * fraction).toFixed(1);
+    return `${Number(size) === 0 ? '' : fraction < 0 ? '−' : '+'}${size}%`;
+  },
+
+  stepped(value, step, units) {
+    let unit = 0;
+    for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; unit++) value /= step;
+    return this.rough.format(value) + units[unit];
+  },
+
+  // Three digits, for axes.
+  brief(value, unit) {
+    if (value === 0) return '0';
+    if (unit === 'ns') return this.stepped(value, 1000, [' ns', ' µs', ' ms', ' s']);
+    if (unit === 'bytes') return this.stepped(value, 1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB']);
+    return this.stepped(value, 1000, ['', 'k', 'M', 'G', 'T']);
+  },
+
+  amount(value, unit) {
+    if (unit === 'ns' || unit === 'bytes') return this.brief(value, unit);
+    const isSmallFraction = !Number.isInteger(value) && Math.abs(value) < 100;
+    const number = isSmallFraction ? this.rough.format(value) : this.count(value);
+    return unit ? `${number} ${unit}` : number;
+  },
+
+  module(path) {
+    return path.slice(path.lastIndexOf('/') + 1);
+  },
+};
