@@ -2,14 +2,16 @@
 use strict;
 use warnings;
 use Test::More;
-use Tally qw(tally output_of slurp have_program parse_csv source_path);
+use Tally     qw(tally output_of slurp have_program parse_csv source_path);
 use Recording qw(recording);
 
-my @NAMES = ( '=1+1', 'work<int, double>', 'a;b,"c"', "\xc5\xbc\xc3\xb3\xc5\x82w", '@SUM(1)', '-1+2' );
-my %IS_TEXT = map { $_ => 1 } qw(run_id event comm address module offset function file data_address stack unit total_is
+my @NAMES =
+  ( '=1+1', 'work<int, double>', 'a;b,"c"', "\xc5\xbc\xc3\xb3\xc5\x82w", '@SUM(1)', '-1+2' );
+my %IS_TEXT = map { $_ => 1 }
+  qw(run_id event comm address module offset function file data_address stack unit total_is
   unsampled_cause count_is command host cpu_model kernel status label.name);
 my %GNUMERIC_TYPES = ( 40 => 'number', 60 => 'text' );
-my %ENTITIES       = ( lt => q{<}, gt => q{>}, quot => q{"}, amp => q{&}, apos => q{'} );
+my %ENTITIES       = ( lt => q{<},     gt => q{>}, quot => q{"}, amp => q{&}, apos => q{'} );
 
 # Each cell that Gnumeric makes of a file, as "TYPE VALUE" by row and column.
 sub spreadsheet_cells {
@@ -32,9 +34,12 @@ sub expected_cells {
     my ( $header, @rows ) = parse_csv( tally( 'csv', '--no-formula-guard', @arguments )->{out} );
     my @cells = ( [ map { "text $_" } @{$header} ] );
     for my $row ( 0 .. $#rows ) {
-        for my $column ( grep { length $rows[$row][$_] && $header->[$_] ne 'started' } 0 .. $#{$header} ) {
+        for my $column ( grep { length $rows[$row][$_] && $header->[$_] ne 'started' }
+            0 .. $#{$header} )
+        {
             my $value = $rows[$row][$column];
-            $cells[ $row + 1 ][$column] = $IS_TEXT{ $header->[$column] } ? "text $value" : sprintf 'number %.14g', $value;
+            $cells[ $row + 1 ][$column] =
+              $IS_TEXT{ $header->[$column] } ? "text $value" : sprintf 'number %.14g', $value;
         }
     }
     return \@cells;
@@ -44,11 +49,20 @@ sub run_named {
     my ($name) = @_;
     my %leaf = ( function => $name, file => $name, line => 3, offset => 0x11e5 );
     return {
-        labels  => { name => $name },
-        facts   => { host => $name },
-        events  => [ { name => 'cycles', freq => 99, value => 100_000_000_000 }, { name => $name, value => 7 } ],
+        labels => { name => $name },
+        facts  => { host => $name },
+        events => [
+            { name => 'cycles', freq  => 99, value => 100_000_000_000 },
+            { name => $name,    value => 7 }
+        ],
         samples => [
-            { stack => [ 'main', \%leaf ], comm => $name, period => 123_456_789_012, address => 0x4011e5, data_address => '18446744073709551615' },
+            {
+                stack        => [ 'main', \%leaf ],
+                comm         => $name,
+                period       => 123_456_789_012,
+                address      => 0x4011e5,
+                data_address => '18446744073709551615'
+            },
             { time_ns => 86_400_000_000_001, period => 61_728_394_506 }
         ]
     };
@@ -57,15 +71,20 @@ sub run_named {
 SKIP: {
     skip 'ssconvert (Gnumeric) is not installed', 1 if !have_program('ssconvert');
     recording( 'a.tally', map { run_named($_) } @NAMES );
-    my @cases = ( ( map { [ $_, 'csv' ] } qw(samples totals functions intervals runs) ), [qw(samples excel)], [qw(functions tsv)] );
+    my @cases = (
+        ( map { [ $_, 'csv' ] } qw(samples totals functions intervals runs) ),
+        [qw(samples excel)], [qw(functions tsv)]
+    );
     for my $case (@cases) {
         my ( $table, $dialect ) = @{$case};
-        my @arguments = ( qw(a.tally --labels --table), $table, $table eq 'samples' ? '--stacks' : () );
-        my $path      = $dialect eq 'tsv' ? 'table.tsv' : 'table.csv';
+        my @arguments =
+          ( qw(a.tally --labels --table), $table, $table eq 'samples' ? '--stacks' : () );
+        my $path = $dialect eq 'tsv' ? 'table.tsv' : 'table.csv';
         tally( 'csv', @arguments, '--dialect', $dialect, '-o', $path );
         my $cells = spreadsheet_cells( $path, 'C.UTF-8' );
         if ( $table eq 'runs' ) { $_->[2] = undef for @{$cells}[ 1 .. $#{$cells} ] }
-        is_deeply $cells, expected_cells(@arguments), "a spreadsheet reads $table as $dialect with numbers as numbers, and addresses and names as text";
+        is_deeply $cells, expected_cells(@arguments),
+"a spreadsheet reads $table as $dialect with numbers as numbers, and addresses and names as text";
     }
 }
 
@@ -74,15 +93,26 @@ SKIP: {
     my ( $load, $plot ) = slurp( source_path('spec/tables.md') ) =~ /^```sh\n(.*?)^```/msg;
     my $run = sub {
         my ( $commit, $day, $faults, %more ) = @_;
-        return { labels => { commit => $commit }, started_ns => ( 1_700_000_000 + 86_400 * $day ) . '0' x 9,
-                 events => [ { name => 'task-clock', value => 5 }, { name => 'page-faults', value => $faults } ], %more };
+        return {
+            labels     => { commit => $commit },
+            started_ns => ( 1_700_000_000 + 86_400 * $day ) . '0' x 9,
+            events     =>
+              [ { name => 'task-clock', value => 5 }, { name => 'page-faults', value => $faults } ],
+            %more
+        };
     };
     mkdir 'runs' or BAIL_OUT "cannot make a folder: $!";
-    recording( 'runs/a.tally', $run->( '1234e56', 2, 2000 ), $run->( '1234e56', 2, 3, exit_code => 1 ) );
-    recording( 'runs/b.tally', $run->( 'f00d',    1, 900 ),  $run->( 'f00d',    1, 1100 ) );
-    like output_of( qw(sh -ec), $load ), qr/^f00d +2 +1000\.0 +#{20} *\n1234e56 +1 +2000\.0 +#{40} *$/m,
+    recording(
+        'runs/a.tally',
+        $run->( '1234e56', 2, 2000 ),
+        $run->( '1234e56', 2, 3, exit_code => 1 )
+    );
+    recording( 'runs/b.tally', $run->( 'f00d', 1, 900 ), $run->( 'f00d', 1, 1100 ) );
+    like output_of( qw(sh -ec), $load ),
+      qr/^f00d +2 +1000\.0 +#{20} *\n1234e56 +1 +2000\.0 +#{40} *$/m,
       'the recipe in the specification charts the complete runs of each commit, oldest first';
-    is slurp('trend.tsv'), "f00d\t2\t1000.0\t900\t1100\n1234e56\t1\t2000.0\t2000\t2000\n", 'and saves their ranges';
+    is slurp('trend.tsv'), "f00d\t2\t1000.0\t900\t1100\n1234e56\t1\t2000.0\t2000\t2000\n",
+      'and saves their ranges';
 
     skip 'gnuplot is not installed', 1 if !have_program('gnuplot');
     output_of( qw(sh -ec), $plot );

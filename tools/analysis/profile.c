@@ -5,6 +5,14 @@
 
 #define THREAD_DETAILS (PROFILE_COMM | PROFILE_PID | PROFILE_TID)
 
+/* Bins are many and hit at random, so waiting for memory would be most of a sample's cost. */
+#define PREFETCH_ROWS 16
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 /* The current segment's samples that share a stack, and a thread and CPU if those matter. */
 struct bin {
     uint32_t thread;
@@ -108,6 +116,9 @@ void profile_add_samples(struct profile *profile, const struct tally_samples *sa
     const uint32_t *threads = profile->detail & THREAD_DETAILS ? batch.thread : NULL;
     const uint32_t *cpus = profile->detail & PROFILE_CPU ? batch.cpu : NULL;
     for (size_t row = 0; row < batch.count; row++) {
+        size_t ahead = row + PREFETCH_ROWS;
+        if (stacks && ahead < batch.count && stacks[ahead] < work->bins.count)
+            PREFETCH(&work->bins.items[stacks[ahead]]);
         if (batch.event[row] != event)
             continue;
         uint32_t known = batch.known[row];

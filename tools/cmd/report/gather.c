@@ -19,17 +19,9 @@ struct gathering {
     ARRAY(struct feed) feeds;
 };
 
-static bool is_fed(const struct gathering *gathering, uint32_t section)
-{
-    for (size_t i = 0; i < gathering->feeds.count; i++)
-        if (gathering->feeds.items[i].section == section)
-            return true;
-    return false;
-}
-
 /* Events match across runs by name and unit. One that a run samples twice gets two sections. */
 static uint32_t section_for(struct gathering *gathering, const struct tally_event *event,
-                            const char *command)
+                            const char *command, uint64_t run)
 {
     struct report *report = gathering->report;
     const char *name = names_keep(&report->names, event->name);
@@ -39,13 +31,14 @@ static uint32_t section_for(struct gathering *gathering, const struct tally_even
     do {
         must(interner_add(&gathering->section_keys, key, sizeof key, &number));
         key[2]++;
-    } while (number < report->sections.count && is_fed(gathering, number));
+    } while (number < report->sections.count && report->sections.items[number].last_run == run);
 
     if (number == report->sections.count) {
         struct section section = {name, unit, command, .table.by = report->by};
         profile_init(&section.profile, &report->names, report->detail);
         must(array_push(&report->sections, section));
     }
+    report->sections.items[number].last_run = run;
     report->sections.items[number].mixes_commands |=
         report->sections.items[number].command != command;
     return number;
@@ -61,7 +54,8 @@ static void begin_run(struct gathering *gathering, const struct input_item *item
     for (uint32_t event = 0; event < run->event_count; event++) {
         if (!item->event_selected[event] || !event_makes_samples(run->events[event]))
             continue;
-        struct feed feed = {event, section_for(gathering, run->events[event], command)};
+        struct feed feed = {event,
+                            section_for(gathering, run->events[event], command, item->run_number)};
         must(array_push(&gathering->feeds, feed));
     }
 }

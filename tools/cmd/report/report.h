@@ -14,6 +14,7 @@ struct section {
     const char *unit;
     const char *command; /* of the first run */
     bool mixes_commands;
+    uint64_t last_run;      /* the number of the latest that added to it */
     struct profile profile; /* of the current segment alone */
     struct profile_table table;
     struct coverage coverage; /* of whole runs, whatever the filters */
