@@ -12,6 +12,11 @@ struct mapping {
     struct image *image;
 };
 
+static inline uint64_t mapping_offset(const struct mapping *mapping, uint64_t address)
+{
+    return address - mapping->start + mapping->offset;
+}
+
 /* NULL stands for one with no mappings. */
 struct address_space {
     ARRAY(struct mapping) mappings; /* in order, and apart */

@@ -287,7 +287,9 @@ struct image *image_acquire(struct binaries *binaries, enum image_kind kind,
     if (!binaries->options.live)
         return image;
 
-    /* Another process may lead to a file that the last one did not. */
+    /* Another process may lead to a file that the last one did not, or to a fresh copy. */
+    if (image->binary && image->has_own_build_id && binary_was_overwritten(image->binary))
+        close_file(binaries, image);
     if (!image->binary && image->pid != mapping->pid) {
         image->state = IMAGE_UNTRIED;
         image->serial = ++binaries->ticks;

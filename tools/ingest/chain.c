@@ -73,8 +73,7 @@ static bool find_code(void *opaque, uint64_t address, struct unwind_code *code)
     if (!mapping)
         return false;
     struct binary *binary = image_binary(context->binaries, mapping->image);
-    if (binary &&
-        binary_address(binary, address - mapping->start + mapping->offset, &code->address))
+    if (binary && binary_address(binary, mapping_offset(mapping, address), &code->address))
         code->binary = binary;
     code->anonymous = mapping->image->kind == IMAGE_ANONYMOUS;
     return true;
@@ -95,7 +94,7 @@ static void add_unwound(struct chain *chain, const struct abi_sample *sample,
                                        MAX_UNWOUND_FRAMES, &count);
     chain->truncated = end != UNWIND_FINISHED;
     for (size_t i = 0; i < count; i++) {
-        uint32_t flags = LINK_USER | (chain->unwound[i].is_return ? LINK_RETURN : 0);
+        uint32_t flags = LINK_USER | (chain->unwound[i].is_return ? LINK_RETURN | LINK_UNWOUND : 0);
         must(array_push(&chain->links, (struct link){chain->unwound[i].address, flags}));
     }
 }

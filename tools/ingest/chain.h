@@ -8,13 +8,20 @@
 enum link_flag {
     LINK_USER = 1 << 0,
     LINK_KERNEL = 1 << 1, /* with neither, it is a guest's or a hypervisor's */
-    LINK_RETURN = 1 << 2
+    LINK_RETURN = 1 << 2,
+    LINK_UNWOUND = 1 << 3 /* by unwind tables, so it needs no checking */
 };
 
 struct link {
     uint64_t address;
     uint32_t flags; /* enum link_flag */
 };
+
+/* A return address can lie just past its function, so it is looked up at the byte before. */
+static inline uint64_t link_step_back(struct link link)
+{
+    return link.flags & LINK_RETURN ? 1 : 0;
+}
 
 enum chain_source { CHAIN_NO_USER_STACK, CHAIN_FRAME_POINTERS, CHAIN_UNWOUND };
 

@@ -61,15 +61,9 @@ static bool write_finding(struct places *places, struct finding *finding, struct
     return true;
 }
 
-/* A return address can lie just past its function, so names come from the byte before. */
-static uint64_t step_back(struct link link)
-{
-    return link.flags & LINK_RETURN ? 1 : 0;
-}
-
 static struct finding find_in_kernel(struct places *places, struct link link)
 {
-    struct kernel_place found = kernel_find(places->kernel, link.address - step_back(link));
+    struct kernel_place found = kernel_find(places->kernel, link.address - link_step_back(link));
     return (struct finding){
         .module = {.path = found.module, .build_id = found.build_id, .kind = TALLY_MODULE_KERNEL},
         .offset = link.address,
@@ -89,9 +83,9 @@ static struct finding find_in_image(struct places *places, struct image *image, 
                                            .offset_kind = TALLY_OFFSET_FILE};
     uint64_t address;
     if (binary && binary_has_code(binary) &&
-        binary_address(binary, offset - step_back(link), &address)) {
+        binary_address(binary, offset - link_step_back(link), &address)) {
         finding.module.offset_kind = TALLY_OFFSET_ELF;
-        finding.offset = address + step_back(link);
+        finding.offset = address + link_step_back(link);
         if (places->lines)
             finding.frame_count = binary_frames(binary, address, &finding.frames);
         else
@@ -107,7 +101,7 @@ static struct finding find_in_jit(const struct process *process, struct link lin
                               .offset = link.address};
     if (process->jit_map)
         finding.only_frame.function =
-            jit_map_find(process->jit_map, link.address - step_back(link), time);
+            jit_map_find(process->jit_map, link.address - link_step_back(link), time);
     return finding;
 }
 
@@ -129,9 +123,9 @@ static bool find_cached(struct places *places, const struct mapping *mapping, st
                         struct place *place)
 {
     uint64_t owner = mapping ? mapping->image->serial : places->kernel->changes;
-    struct known_place key = {.owner = owner << 3 | link.flags, .offset = link.address};
+    struct known_place key = {.owner = owner << 8 | link.flags, .offset = link.address};
     if (mapping)
-        key.offset += mapping->offset - mapping->start;
+        key.offset = mapping_offset(mapping, link.address);
     if (!places->cache)
         places->cache = must_alloc(CACHE_SLOTS, sizeof *places->cache);
     struct known_place *slot = &places->cache[hash_pair(key.owner, key.offset) % CACHE_SLOTS];
@@ -159,7 +153,7 @@ bool places_find(struct places *places, const struct process *process, struct li
     struct finding finding = {.offset = link.address};
     if (link.flags & LINK_USER) {
         const struct mapping *mapping =
-            address_space_find(process->space, link.address - step_back(link));
+            address_space_find(process->space, link.address - link_step_back(link));
         if (mapping && !image_holds_jit_code(mapping->image))
             return find_cached(places, mapping, link, place);
         place->mapped = mapping;

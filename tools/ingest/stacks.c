@@ -58,19 +58,6 @@ static void keep_shared_callers(struct recent_stack *recent, const struct chain 
     must(array_reserve(&recent->rungs, count));
 }
 
-/* How many links come before the first caller that is not in code. The sampled one always does. */
-static size_t count_believable(const struct chain *chain, const struct process *process,
-                               size_t unchecked)
-{
-    for (size_t i = chain->first_user_link ? chain->first_user_link : 1; i < unchecked; i++) {
-        struct link link = chain->links.items[i];
-        uint64_t address = link.address - (link.flags & LINK_RETURN ? 1 : 0);
-        if ((link.flags & LINK_USER) && !address_space_find(process->space, address))
-            return i;
-    }
-    return chain->links.count;
-}
-
 static struct known_step *step_slot(struct stacks *stacks, uint64_t version, uint32_t parent,
                                     struct link link)
 {
@@ -115,7 +102,8 @@ bool stacks_build(struct stacks *stacks, const struct thread *thread, const stru
         } else if (!checked) {
             /* Only believable links are cached, so the check can wait for the first miss. */
             checked = true;
-            size_t believable = count_believable(chain, process, left);
+            size_t believable = callers_count_believable(&stacks->callers, stacks->places.binaries,
+                                                         process->space, chain, left);
             if (believable < left) {
                 left = built->links = believable;
                 built->truncated = true;
@@ -159,5 +147,6 @@ void stacks_free(struct stacks *stacks)
     free(stacks->steps);
     for (size_t i = 0; i < RECENT_STACKS; i++)
         array_free(&stacks->recent[i].rungs);
+    callers_free(&stacks->callers);
     places_free(&stacks->places);
 }

@@ -6,6 +6,7 @@
 #ifndef INGEST_STACKS_H
 #define INGEST_STACKS_H
 
+#include "ingest/callers.h"
 #include "ingest/places.h"
 
 #define RECENT_STACKS 64
@@ -28,6 +29,7 @@ struct recent_stack {
 /* Zero it, then set up `places`. */
 struct stacks {
     struct places places;
+    struct callers callers;
     struct known_step *steps;
     struct recent_stack recent[RECENT_STACKS]; /* by thread ID */
     uint32_t truncated;                        /* the stack that holds only that mark */
@@ -43,7 +45,7 @@ struct built_stack {
 };
 
 /*
- * A caller outside all executable memory shows that the walk had left the real stack: it is dropped
+ * A caller that cannot be real shows that the walk had left the real stack: it is dropped
  * with everything beyond it. False if the writer failed.
  */
 bool stacks_build(struct stacks *stacks, const struct thread *thread, const struct chain *chain,

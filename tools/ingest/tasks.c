@@ -4,11 +4,16 @@
 
 #include <stdio.h>
 
+static void drop_jit_map(struct process *process)
+{
+    jit_map_close(process->jit_map);
+    process->jit_map = NULL;
+}
+
 static void drop_program(struct tasks *tasks, struct process *process)
 {
     address_space_release(&tasks->spaces, &process->space);
-    jit_map_close(process->jit_map);
-    process->jit_map = NULL;
+    drop_jit_map(process);
 }
 
 static void drop_snapshot(struct process *process)
@@ -134,6 +139,8 @@ struct thread *tasks_fork(struct tasks *tasks, const struct abi_task *fork, bool
 static void linger(struct tasks *tasks, struct thread *thread)
 {
     count_dead(tasks, thread);
+    if (!thread->process->live_threads)
+        drop_jit_map(thread->process);
     thread->exit_number = ++tasks->exits;
     int32_t *slot = &tasks->lingering[thread->exit_number % LINGERING_THREADS];
     struct thread *oldest = id_table_find(&tasks->threads, *slot);

@@ -1,0 +1,25 @@
+/*
+ * Whether a link can be a real caller. In code without frame pointers the kernel follows whatever
+ * the register holds, and reports data, or a table's function pointers, as return addresses.
+ */
+#ifndef INGEST_CALLERS_H
+#define INGEST_CALLERS_H
+
+#include "ingest/chain.h"
+
+/* A zeroed one is ready for use. */
+struct callers {
+    struct known_caller *cache;
+};
+
+/*
+ * How many links come before the first that cannot be real; all, if there is none among the first
+ * `unchecked`. The sampled address always counts.
+ */
+size_t callers_count_believable(struct callers *callers, struct binaries *binaries,
+                                const struct address_space *space, const struct chain *chain,
+                                size_t unchecked);
+
+void callers_free(struct callers *callers);
+
+#endif
