@@ -1,7 +1,10 @@
-# make         build everything into build/; installs nothing
-# make demo    record a bundled workload and show the result
-# make test    run the suite (TESTS="tests/cli/stat.t build/tests/unit/hash" runs some)
-# make lint    run the linters (FILES="tools/cmd/stat.c" checks some)
+# make             build everything into build/; names missing packages, but installs nothing
+# make converters  build only the library and the readers: no elfutils, no Linux header
+# make demo        install missing packages, record a bundled workload and show the result
+# make test        install missing packages and run the suite
+# make check       only run the suite (TESTS="tests/cli/stat.t build/tests/unit/damage" runs some)
+# make lint        run the linters (FILES="tools/cmd/stat.c" checks some)
+# make install     and uninstall, dist, deb: see tools/packaging/rules.mk
 #
 # Each folder's rules are in its own rules.mk. BUILD=DIR builds elsewhere, so that builds with
 # other flags or compilers can stand side by side.
@@ -25,7 +28,18 @@ LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 # The object files for all the sources in some folders.
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 
-.PHONY: all clean
+PACKAGES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' tools/packaging/packages
+GOALS := $(or $(MAKECMDGOALS),all)
+NEEDED := $(if $(filter all install check static,$(GOALS)),converters recorder,$(filter converters,$(GOALS)))
+ifneq ($(and $(NEEDED),$(shell $(PACKAGES) check $(NEEDED) || echo missing)),)
+$(error install those first, or run `make demo`, which does)
+endif
+
+# For the goals that build in a second make, once the packages are there.
+ALL_CORES = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+QUIET_MAKE = $(MAKE) --no-print-directory --silent $(ALL_CORES)
+
+.PHONY: all demo clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -38,7 +52,7 @@ include $(wildcard tools/*/rules.mk tools/cmd/*/rules.mk tests/*/rules.mk .ci/ru
 
 $(BUILD)/obj/libfmt/%.o: libfmt/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) $(LIBRARY_FLAGS) -fPIC -fno-semantic-interposition -c $< -o $@
+	$(COMPILE) $(LIBRARY_FLAGS) -fPIC -fno-semantic-interposition -fno-lto -c $< -o $@
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -48,6 +62,12 @@ $(BUILD)/obj/%.a:
 	@mkdir -p $(@D)
 	@rm -f $@
 	$(AR) rcs $@ $^
+
+demo:
+	@$(PACKAGES) install converters recorder
+	@echo 'Building...'
+	+@$(QUIET_MAKE) all $(BUILD)/tests/workloads/demo
+	@tools/packaging/demo $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -20,7 +20,7 @@ $(WORKLOADS): $(BUILD)/%: %.c $(wildcard tests/workloads/*.h)
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) $(WORKLOAD_FLAGS) $(WORKLOAD_LDFLAGS) -pthread -o $@ $<
 
-.PHONY: test test-programs check
+.PHONY: test test-programs check test-install
 test-programs: all $(UNIT_TESTS) $(TEST_HELPERS) $(WORKLOADS)
 
 # The suite, without installing anything first.
@@ -28,6 +28,15 @@ check: test-programs
 	TALLY_BUILD=$(abspath $(BUILD)) TALLY_SANITIZED=$(SANITIZE) \
 		prove -Itests/lib $(PROVE_FLAGS) $(TESTS)
 
-test: check
+# Without the oracles, the tests that compare with them are skipped.
+test:
+	@$(PACKAGES) install converters recorder suite
+	@$(PACKAGES) install oracles || true
+	@echo 'Building...'
+	+@$(QUIET_MAKE) check
+
+# Apart from the suite, since it builds everything twice more.
+test-install:
+	prove -Itests/lib $(PROVE_FLAGS) tests/install
 
 $(BUILD)/tests/unit/faults: TEST_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc

@@ -9,7 +9,8 @@ std::vector<std::pair<std::string, int>> rank_matches(const std::string &text, c
 {
     const std::regex expression(pattern);
     std::map<std::string, int> counts;
-    for (std::sregex_iterator match(text.begin(), text.end(), expression), end; match != end; ++match)
+    for (std::sregex_iterator match(text.begin(), text.end(), expression), end; match != end;
+         ++match)
         counts[match->str()]++;
     std::vector<std::pair<std::string, int>> ranked(counts.begin(), counts.end());
     std::stable_sort(ranked.begin(), ranked.end(),

@@ -1,0 +1,75 @@
+# make install, uninstall  honour PREFIX and DESTDIR, and the folders below
+# make dist                writes build/tally-VERSION.tar.gz
+# make deb                 writes build/tally_VERSION_ARCH.deb
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+DOCDIR ?= $(DATADIR)/doc/tally
+COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+
+PROGRAM_NAMES := tally $(addprefix tally-,$(COMMANDS))
+MAN_PAGES := $(patsubst %,$(BUILD)/man/%.1,$(PROGRAM_NAMES))
+DOCUMENTS := README.md libfmt/README.md tools/README.md $(wildcard libfmt/examples/*.c) \
+	$(wildcard spec/*.md spec/*.png spec/*.svg spec/reader/*.py)
+
+# Man pages and completion come from the commands' own option tables.
+$(BUILD)/man/%.1: $(BUILD)/bin/%
+	@mkdir -p $(@D)
+	$< --help=man >$@
+
+$(BUILD)/completion/tally: $(DISPATCHER)
+	@mkdir -p $(@D)
+	$< --help=completion >$@
+
+$(BUILD)/man/tally.5: spec/format.md
+	@tools/packaging/packages check manual
+	@mkdir -p $(@D)
+	sed -e '1s/.*/# NAME\n\ntally - the format of tally recordings, version 1\n\n# DESCRIPTION/' \
+		-e '/^[0-9]*\. \[.*)$$/d' -e 's/\[\([^]]*\)\]([^)]*)/\1/g' -e 's/^##/#/' $< | \
+		lowdown -s -Tman --out-no-smarty -Mtitle=tally -Msection=5 -Mdate=' ' \
+			-Msource='tally $(VERSION)' -Mvolume='tally manual' -o $@
+
+.PHONY: manual install uninstall dist deb
+manual: $(MAN_PAGES) $(BUILD)/man/tally.5 $(BUILD)/completion/tally
+
+install: all manual
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)" \
+		"$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man5" "$(DESTDIR)$(COMPLETIONDIR)"
+	install -m 755 $(addprefix $(BUILD)/bin/,$(PROGRAM_NAMES)) "$(DESTDIR)$(BINDIR)"
+	install -m 644 libfmt/tally.h "$(DESTDIR)$(INCLUDEDIR)"
+	install -m 644 $(STATIC_LIBRARY) $(SHARED_LIBRARY) "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(notdir $(SHARED_LIBRARY)) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libtally.so"
+	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+		-e 's|@VERSION@|$(VERSION)|' tools/packaging/tally.pc.in \
+		>"$(DESTDIR)$(LIBDIR)/pkgconfig/tally.pc"
+	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/tally.pc"
+	install -m 644 $(MAN_PAGES) "$(DESTDIR)$(MANDIR)/man1"
+	install -m 644 $(BUILD)/man/tally.5 "$(DESTDIR)$(MANDIR)/man5"
+	install -m 644 $(BUILD)/completion/tally "$(DESTDIR)$(COMPLETIONDIR)"
+	for file in $(DOCUMENTS); do install -D -m 644 $$file "$(DESTDIR)$(DOCDIR)/$$file" || exit; done
+
+installed = $(foreach file,$(2),"$(DESTDIR)$(1)/$(file)")
+uninstall:
+	rm -f $(call installed,$(BINDIR),$(PROGRAM_NAMES)) $(call installed,$(INCLUDEDIR),tally.h) \
+		$(call installed,$(LIBDIR),libtally.a libtally.so $(SONAME) $(notdir $(SHARED_LIBRARY))) \
+		$(call installed,$(LIBDIR),pkgconfig/tally.pc) $(call installed,$(COMPLETIONDIR),tally) \
+		$(call installed,$(MANDIR),$(PROGRAM_NAMES:%=man1/%.1) man5/tally.5) \
+		$(call installed,$(DOCDIR),$(DOCUMENTS))
+	if [ -d "$(DESTDIR)$(DOCDIR)" ]; then find "$(DESTDIR)$(DOCDIR)" -type d -empty -delete; fi
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/tally-$(VERSION).tar.gz --transform 's,^,tally-$(VERSION)/,S' --sort=name \
+		--owner=0 --group=0 --numeric-owner --exclude-vcs-ignores --exclude=__pycache__ \
+		Makefile README.md libfmt tools spec testdata tests $(filter-out . .. .git .%_cache,$(wildcard .*))
+
+deb:
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr \
+		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+	tools/packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
