@@ -19,6 +19,8 @@ enum abi_event_type {
 enum abi_software_event {
     ABI_COUNT_SW_CPU_CLOCK = 0,
     ABI_COUNT_SW_TASK_CLOCK = 1,
+    ABI_COUNT_SW_CONTEXT_SWITCHES = 3,
+    ABI_COUNT_SW_CPU_MIGRATIONS = 4,
     ABI_COUNT_SW_DUMMY = 9
 };
 
