@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # What the guest's PMU is, as events, selftest and the refusals tell it. QEMU's Cortex-A57 has six
 # general counters and one for cycles.
 use strict;

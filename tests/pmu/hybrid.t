@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # A hybrid CPU from end to end: a made-up sysfs says that each of the guest's two CPUs has a PMU of
 # its own. On two CPUs the emulator's counts are only roughly right.
 use strict;

@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # Samples against true totals on hardware counters. `loop N` runs N instructions and under 100 more,
 # and in the guest a cycle is an instruction.
 use strict;

@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # The program counter every so many instructions, as numbers. `loop N` spends its first three
 # quarters in `most` and the last in `rest`, and in the guest a cycle is an instruction.
 use strict;
