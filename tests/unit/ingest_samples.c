@@ -33,6 +33,8 @@ static void test_user_chains(void)
     user_chain(&feed, 0x1009, WORDS(KERNEL, 0xf001, USER, 0x1001, 0x1002));
     user_chain(&feed, 0x1001, WORDS(USER));
     feed_chain(&feed, 1, ABI_MISC_GUEST_USER, 0x1001, WORDS(ABI_CONTEXT_GUEST_USER, 0x1001));
+    feed_map(&feed, 1, 0x7000, 0x1000, "/none/b");
+    user_chain(&feed, 0x1001, WORDS(USER, 0x1001, 0x1002, 0x7777, 0x1003));
     feed_end(&feed);
     next_is(&feed, "p;a+0x1000^;a+0x2^;a+0x1",
             "callers are return addresses, even at a mapping's end");
@@ -43,6 +45,8 @@ static void test_user_chains(void)
     next_is(&feed, "p;a+0x2^;a+0x9", "a precise address replaces where the interrupt landed");
     next_is(&feed, "p;a+0x1", "an empty chain leaves the sampled address");
     next_is(&feed, "p;0x1001", "a guest's address is not looked up in the host's mappings");
+    next_is(&feed, "p;a+0x3^;b+0x777^;a+0x2^;a+0x1",
+            "what was garbage is a caller once it is mapped");
     feed_free(&feed);
 }
 

@@ -88,6 +88,7 @@ void address_space_map(struct address_spaces *all, struct address_space **space,
     if (!mapping.image && !(*space && overlaps(*space, first, &mapping)))
         return;
     struct address_space *own = *space = own_copy(all, *space);
+    own->revision = ++all->versions;
     size_t beyond = first;
     while (overlaps(own, beyond, &mapping))
         beyond++;

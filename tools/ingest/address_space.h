@@ -21,8 +21,9 @@ static inline uint64_t mapping_offset(const struct mapping *mapping, uint64_t ad
 struct address_space {
     ARRAY(struct mapping) mappings; /* in order, and apart */
     size_t users;
-    uint64_t version; /* while it stays the same, so does what each mapped address means */
-    bool reused;      /* some address has held two different files */
+    uint64_t version;  /* while it stays the same, so does what each mapped address means */
+    uint64_t revision; /* changes with any mapping, so also when an address comes to be mapped */
+    bool reused;       /* some address has held two different files */
 };
 
 /* What the address spaces of one run have in common. */

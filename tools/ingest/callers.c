@@ -28,10 +28,10 @@ static bool follows_call(struct callers *callers, struct binaries *binaries, str
 }
 
 size_t callers_count_believable(struct callers *callers, struct binaries *binaries,
-                                const struct address_space *space, const struct chain *chain,
-                                size_t unchecked)
+                                const struct address_space *space, const struct chain *chain)
 {
-    for (size_t i = chain->first_user_link ? chain->first_user_link : 1; i < unchecked; i++) {
+    for (size_t i = chain->first_user_link ? chain->first_user_link : 1; i < chain->links.count;
+         i++) {
         struct link link = chain->links.items[i];
         if (!(link.flags & LINK_USER))
             continue;

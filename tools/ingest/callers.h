@@ -12,13 +12,9 @@ struct callers {
     struct known_caller *cache;
 };
 
-/*
- * How many links come before the first that cannot be real; all, if there is none among the first
- * `unchecked`. The sampled address always counts.
- */
+/* How many links come before the first that cannot be real. The sampled address always counts. */
 size_t callers_count_believable(struct callers *callers, struct binaries *binaries,
-                                const struct address_space *space, const struct chain *chain,
-                                size_t unchecked);
+                                const struct address_space *space, const struct chain *chain);
 
 void callers_free(struct callers *callers);
 

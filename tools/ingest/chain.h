@@ -14,7 +14,7 @@ enum link_flag {
 
 struct link {
     uint64_t address;
-    uint32_t flags; /* enum link_flag */
+    uint64_t flags; /* enum link_flag; this wide so that links compare as bytes */
 };
 
 /* A return address can lie just past its function, so it is looked up at the byte before. */

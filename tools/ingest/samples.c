@@ -91,10 +91,10 @@ static void count_stack(struct ingest *ingest, const struct built_stack *built)
     }
 }
 
-static bool add_stack(struct ingest *ingest, const struct event_state *event, struct thread *thread,
-                      const struct abi_record *record, struct tally_sample *sample)
+static bool add_stack(struct ingest *ingest, const struct event_state *event,
+                      struct process *process, const struct abi_record *record,
+                      struct tally_sample *sample)
 {
-    struct process *process = thread->process;
     struct chain_context context = {&event->attr, ingest->arch, ingest->options.binaries,
                                     process->space};
     chain_collect(&ingest->chain, record, &context);
@@ -109,7 +109,7 @@ static bool add_stack(struct ingest *ingest, const struct event_state *event, st
 
     bool monotonic = ingest->live && ingest->has_clock && ingest->clock == CLOCK_MONOTONIC;
     struct built_stack built;
-    if (!stacks_build(&ingest->stacks, thread, &ingest->chain,
+    if (!stacks_build(&ingest->stacks, process, &ingest->chain,
                       monotonic ? record->stamp.time : JIT_TIME_UNKNOWN, &built))
         return false;
     count_stack(ingest, &built);
@@ -171,7 +171,8 @@ bool ingest_sample(struct ingest *ingest, uint32_t event, const struct abi_recor
         .data_address = record->sample.addr,
         .weight = record->sample.weight,
     };
-    if ((state->fields & TALLY_FIELD_STACK) && !add_stack(ingest, state, thread, record, &sample))
+    if ((state->fields & TALLY_FIELD_STACK) &&
+        !add_stack(ingest, state, thread->process, record, &sample))
         return false;
     if (state->fields & TALLY_FIELD_COUNTS)
         add_counts(ingest, thread, record, &sample);

@@ -3,12 +3,31 @@
 #include "support/memory.h"
 
 #define STEP_SLOTS ((size_t)1 << 16)
+#define MAX_TRUNK_BYTES ((size_t)8 << 20)
 
-/* In this version of an address space, a link under `parent` leads to rung.stack. */
+/* In this version of an address space, a link under `parent` leads to `stack`. */
 struct known_step {
     uint64_t version;
+    uint64_t address;
     uint32_t parent;
-    struct rung rung; /* its stack is 0 in an empty slot */
+    uint32_t stack; /* 0 in an empty slot */
+    uint8_t flags;  /* the link's */
+    bool named;
+};
+
+struct trunk {
+    uint32_t stack;
+    uint32_t links; /* of the chain, that are believable */
+};
+
+/* A stack as it grows from the root. */
+struct climb {
+    const struct process *process;
+    uint64_t jit_time;
+    uint32_t stack;
+    bool lasting; /* all its links will mean the same next time */
+    bool named;   /* these two are of the latest link */
+    bool mapped;
 };
 
 static bool need_truncated_root(struct stacks *stacks)
@@ -35,34 +54,74 @@ static bool add_frames(struct stacks *stacks, uint32_t parent, const struct plac
     return status == TALLY_OK;
 }
 
-static bool is_link(const struct rung *rung, struct link link)
+static bool add_link(struct stacks *stacks, struct climb *climb, struct link link)
 {
-    return rung->address == link.address && rung->flags == link.flags;
-}
-
-/* Leaves in `recent` the callers that the chain shares with it. */
-static void keep_shared_callers(struct recent_stack *recent, const struct chain *chain,
-                                uint64_t version, uint32_t root)
-{
-    size_t count = chain->links.count;
-    size_t limit = recent->rungs.count < count ? recent->rungs.count : count;
-    if (recent->version != version || recent->root != root)
-        limit = 0;
-    size_t shared = 0;
-    while (shared < limit &&
-           is_link(&recent->rungs.items[shared], chain->links.items[count - 1 - shared]))
-        shared++;
-    recent->version = version;
-    recent->root = root;
-    recent->rungs.count = shared;
-    must(array_reserve(&recent->rungs, count));
-}
-
-static struct known_step *step_slot(struct stacks *stacks, uint64_t version, uint32_t parent,
-                                    struct link link)
-{
+    uint64_t version = climb->process->space ? climb->process->space->version : 0;
+    uint32_t parent = climb->stack;
     uint64_t hash = hash_mix(hash_mix(version, link.address), parent);
-    return &stacks->steps[hash % STEP_SLOTS];
+    struct known_step *step = &stacks->steps[hash % STEP_SLOTS];
+    if (step->stack && step->version == version && step->parent == parent &&
+        step->address == link.address && step->flags == link.flags) {
+        climb->stack = step->stack;
+        climb->named = step->named;
+        climb->mapped = true;
+        return true;
+    }
+    struct place place;
+    if (!places_find(&stacks->places, climb->process, link, climb->jit_time, &place) ||
+        !add_frames(stacks, parent, &place, &climb->stack))
+        return false;
+    climb->named = place.named;
+    climb->mapped = place.mapped;
+    climb->lasting &= place.lasting;
+    if (place.lasting)
+        *step = (struct known_step){version,      link.address,        parent,
+                                    climb->stack, (uint8_t)link.flags, place.named};
+    return true;
+}
+
+static void forget_trunks(struct stacks *stacks)
+{
+    interner_free(&stacks->trunk_keys);
+    array_free(&stacks->trunks);
+}
+
+/* The chain, with all else that its trunk depends on in place of the first link. */
+static size_t make_key(struct stacks *stacks, const struct address_space *space,
+                       const struct chain *chain)
+{
+    size_t size = chain->links.count * sizeof *chain->links.items;
+    must(array_reserve(&stacks->key, chain->links.count));
+    memcpy(stacks->key.items, chain->links.items, size);
+    stacks->key.items[0] = (struct link){space ? space->revision : 0, chain->truncated};
+    return size;
+}
+
+static bool find_trunk(struct stacks *stacks, struct climb *climb, const struct chain *chain,
+                       struct trunk *trunk)
+{
+    const struct address_space *space = climb->process->space;
+    size_t key_size = make_key(stacks, space, chain);
+    uint32_t number;
+    if (interner_find(&stacks->trunk_keys, stacks->key.items, key_size, &number)) {
+        *trunk = stacks->trunks.items[number];
+        return true;
+    }
+
+    size_t links =
+        callers_count_believable(&stacks->callers, stacks->places.binaries, space, chain);
+    climb->stack = chain->truncated || links < chain->links.count ? stacks->truncated : 0;
+    for (size_t i = links - 1; i; i--)
+        if (!add_link(stacks, climb, chain->links.items[i]))
+            return false;
+    *trunk = (struct trunk){climb->stack, (uint32_t)links};
+    if (climb->lasting) {
+        if (stacks->trunk_keys.arena.bytes > MAX_TRUNK_BYTES)
+            forget_trunks(stacks);
+        must(interner_add(&stacks->trunk_keys, stacks->key.items, key_size, &number));
+        must(array_push(&stacks->trunks, *trunk));
+    }
+    return true;
 }
 
 static bool prepare(struct stacks *stacks)
@@ -76,59 +135,21 @@ static bool prepare(struct stacks *stacks)
     return need_truncated_root(stacks);
 }
 
-bool stacks_build(struct stacks *stacks, const struct thread *thread, const struct chain *chain,
+bool stacks_build(struct stacks *stacks, const struct process *process, const struct chain *chain,
                   uint64_t jit_time, struct built_stack *built)
 {
-    if (!prepare(stacks))
+    struct climb climb = {process, jit_time, .lasting = true};
+    struct trunk trunk;
+    if (!prepare(stacks) || !find_trunk(stacks, &climb, chain, &trunk))
         return false;
-    const struct process *process = thread->process;
-    uint64_t version = process->space ? process->space->version : 0;
-    struct recent_stack *recent = &stacks->recent[(uint32_t)thread->tid % RECENT_STACKS];
-    struct rung rung = {.stack = chain->truncated ? stacks->truncated : 0};
-    keep_shared_callers(recent, chain, version, rung.stack);
-    if (recent->rungs.count)
-        rung = recent->rungs.items[recent->rungs.count - 1];
-
-    *built = (struct built_stack){
-        .links = chain->links.count, .truncated = chain->truncated, .mapped = true};
-    bool lasting = true;
-    bool checked = false;
-    for (size_t left = chain->links.count - recent->rungs.count; left;) {
-        struct link link = chain->links.items[left - 1];
-        struct known_step *step = step_slot(stacks, version, rung.stack, link);
-        if (step->rung.stack && step->version == version && step->parent == rung.stack &&
-            is_link(&step->rung, link)) {
-            rung = step->rung;
-        } else if (!checked) {
-            /* Only believable links are cached, so the check can wait for the first miss. */
-            checked = true;
-            size_t believable = callers_count_believable(&stacks->callers, stacks->places.binaries,
-                                                         process->space, chain, left);
-            if (believable < left) {
-                left = built->links = believable;
-                built->truncated = true;
-                rung.stack = stacks->truncated;
-                lasting = false;
-            }
-            continue;
-        } else {
-            struct place place;
-            uint32_t parent = rung.stack;
-            if (!places_find(&stacks->places, process, link, jit_time, &place) ||
-                !add_frames(stacks, parent, &place, &rung.stack))
-                return false;
-            rung = (struct rung){link.address, rung.stack, (uint16_t)link.flags, place.named};
-            built->mapped = place.mapped;
-            lasting &= place.lasting;
-            if (place.lasting)
-                *step = (struct known_step){version, parent, rung};
-        }
-        if (lasting)
-            recent->rungs.items[recent->rungs.count++] = rung;
-        left--;
-    }
-    built->id = rung.stack;
-    built->named = rung.named;
+    climb.stack = trunk.stack;
+    if (!add_link(stacks, &climb, chain->links.items[0]))
+        return false;
+    *built = (struct built_stack){.id = climb.stack,
+                                  .links = trunk.links,
+                                  .truncated = chain->truncated || trunk.links < chain->links.count,
+                                  .named = climb.named,
+                                  .mapped = climb.mapped};
     return true;
 }
 
@@ -136,8 +157,7 @@ void stacks_forget(struct stacks *stacks)
 {
     free(stacks->steps);
     stacks->steps = NULL;
-    for (size_t i = 0; i < RECENT_STACKS; i++)
-        stacks->recent[i].rungs.count = 0;
+    forget_trunks(stacks);
     stacks->truncated = 0;
     places_forget(&stacks->places);
 }
@@ -145,8 +165,8 @@ void stacks_forget(struct stacks *stacks)
 void stacks_free(struct stacks *stacks)
 {
     free(stacks->steps);
-    for (size_t i = 0; i < RECENT_STACKS; i++)
-        array_free(&stacks->recent[i].rungs);
+    forget_trunks(stacks);
+    array_free(&stacks->key);
     callers_free(&stacks->callers);
     places_free(&stacks->places);
 }
