@@ -109,9 +109,11 @@ static void add_unwind_starts(struct loader *loader, const struct elf_file *file
     if (!section || !gelf_getshdr(section, &header))
         return;
     struct cursor table = elf_file_contents(file, section);
-    if (cursor_u8(&table) != 1 || cursor_u8(&table) != (DW_EH_PE_pcrel | DW_EH_PE_sdata4) ||
-        cursor_u8(&table) != DW_EH_PE_udata4 ||
-        cursor_u8(&table) != (DW_EH_PE_datarel | DW_EH_PE_sdata4))
+    /* The version, and the encodings that every linker uses. */
+    static const uint8_t usual[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                    DW_EH_PE_datarel | DW_EH_PE_sdata4};
+    const uint8_t *form = cursor_bytes(&table, sizeof usual);
+    if (!form || memcmp(form, usual, sizeof usual) != 0)
         return;
     cursor_u32(&table);
     for (uint32_t left = cursor_u32(&table); left && table.left; left--) {

@@ -3,6 +3,7 @@
 /* The dynamic loader's entry code is about this long, and has no table. */
 #define ENTRY_CODE_SIZE 80
 #define MAX_PROLOGUE_SIZE 256
+#define MAX_VDSO_FUNCTION_SIZE 4096
 
 /* From the start of the kernel's struct rt_sigframe to x0..x30, sp and pc. */
 #define ARM64_SIGNAL_REGISTERS_AT 312
@@ -57,6 +58,30 @@ static bool arm64_signal_return(struct elf_file *file, uint64_t address, struct 
     return true;
 }
 
+static bool arm64_needs_frame(uint32_t instruction)
+{
+    bool calls =
+        (instruction & 0xfc000000) == 0x94000000 || (instruction & 0xfeff0000) == 0xd63f0000;
+    bool loads_or_stores_at_sp = (instruction & 0x0a0003e0) == 0x080003e0;
+    bool adds_to_sp = (instruction & 0x3f80001f) == 0x1100001f;
+    return calls || loads_or_stores_at_sp || adds_to_sp;
+}
+
+/* arm64's vDSO ships without a table, but its functions call nothing and leave the stack alone. */
+static bool arm64_is_vdso_leaf(struct elf_file *file, const struct range *function,
+                               const char *name)
+{
+    uint8_t bytes[MAX_VDSO_FUNCTION_SIZE];
+    uint64_t size = function->end - function->start;
+    if (strncmp(name, "__kernel_", 9) != 0 || size > sizeof bytes ||
+        !elf_file_read_code(file, function->start, bytes, (size_t)size))
+        return false;
+    for (struct cursor code = cursor_over(bytes, (size_t)size); code.left;)
+        if (arm64_needs_frame(cursor_u32(&code)))
+            return false;
+    return true;
+}
+
 /* Whether `push %rbp; mov %rsp, %rbp` comes before the address, near the function's start. */
 static bool x86_64_has_frame(struct elf_file *file, uint64_t start, uint64_t address)
 {
@@ -103,7 +128,8 @@ bool unwind_idiom_rule(struct elf_file *file, const struct symbol_table *symbols
     if (function->value >= symbols->first_stub)
         return (is_arm || address - function->start <= 6) && frameless(file, rule);
     if (is_arm)
-        return false;
+        return arm64_is_vdso_leaf(file, function, symbols->names.items[function->value]) &&
+               frameless(file, rule);
     if (!x86_64_has_frame(file, function->start, address))
         return false;
     if (x86_64_is_leaving(file, address))

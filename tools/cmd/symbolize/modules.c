@@ -63,7 +63,8 @@ struct module *modules_get(struct modules *modules, const struct tally_module *r
     buffer_add(&key, recorded->build_id, strlen(recorded->build_id) + 1);
     buffer_add_varint(&key, recorded->offset_kind);
     uint32_t number;
-    must(!key.failed && interner_add(&modules->keys, key.bytes, key.size, &number));
+    must(!key.failed);
+    must(interner_add(&modules->keys, key.bytes, key.size, &number));
     buffer_free(&key);
     if (number == modules->list.count) {
         const char *path = interner_key(&modules->keys, number);
