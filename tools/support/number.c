@@ -10,21 +10,42 @@
 #define NS_PER_SECOND INT64_C(1000000000)
 #define SECONDS_PER_DAY 86400
 
+#define TENS(first) \
+    first "0" first "1" first "2" first "3" first "4" first "5" first "6" first "7" first \
+          "8" first "9"
+static const char PAIRS[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5") TENS("6")
+    TENS("7") TENS("8") TENS("9");
+
+static inline char *put_four_digits(char *at, uint32_t value)
+{
+    memcpy(at, PAIRS + 2 * (size_t)(value / 100), 2);
+    memcpy(at + 2, PAIRS + 2 * (size_t)(value % 100), 2);
+    return at + 4;
+}
+
+static inline char *put_up_to_four_digits(char *at, uint32_t value)
+{
+    if (value >= 1000)
+        return put_four_digits(at, value);
+    if (value >= 100)
+        *at++ = (char)('0' + value / 100);
+    if (value >= 10)
+        *at++ = PAIRS[2 * (size_t)(value % 100)];
+    *at++ = (char)('0' + value % 10);
+    return at;
+}
+
+/* Digits go in groups, whose divisions do not wait for one another. */
 char *number_put_unsigned(char *at, uint64_t value)
 {
-    size_t size = 1;
-    for (uint64_t power = 10; size < NUMBER_MAX && value >= power; power *= 10)
-        size++;
-    char *digit = at + size;
-    for (; value >= 100; value /= 100) {
-        unsigned pair = (unsigned)(value % 100);
-        *--digit = (char)('0' + pair % 10);
-        *--digit = (char)('0' + pair / 10);
-    }
-    *--digit = (char)('0' + value % 10);
-    if (value >= 10)
-        *--digit = (char)('0' + value / 10);
-    return at + size;
+    uint32_t low = (uint32_t)(value % 100000000);
+    if (value < 10000)
+        return put_up_to_four_digits(at, low);
+    if (value < 100000000)
+        at = put_up_to_four_digits(at, low / 10000);
+    else
+        at = put_four_digits(number_put_unsigned(at, value / 100000000), low / 10000);
+    return put_four_digits(at, low % 10000);
 }
 
 static uint64_t magnitude(int64_t value)
@@ -41,14 +62,14 @@ char *number_put_signed(char *at, int64_t value)
 
 char *number_put_hex(char *at, uint64_t value)
 {
-    unsigned digits = 1;
-    while (digits < 16 && value >> (4 * digits))
-        digits++;
+    unsigned digits = 0;
+    for (unsigned step = 8; step; step /= 2)
+        digits += value >> 4 * (digits + step) ? step : 0;
     *at++ = '0';
     *at++ = 'x';
-    while (digits--)
-        *at++ = "0123456789abcdef"[value >> (4 * digits) & 15];
-    return at;
+    for (char *digit = at + digits; digit >= at; value >>= 4)
+        *digit-- = "0123456789abcdef"[value & 15];
+    return at + digits + 1;
 }
 
 /* Puts commas into the first run of digits. */
