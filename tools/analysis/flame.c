@@ -19,6 +19,7 @@ struct walker {
 struct branch {
     struct flame_frame frame;
     size_t first, end; /* its walkers */
+    uint64_t width;
 };
 
 struct ranked_label {
@@ -37,7 +38,7 @@ struct layout {
     ARRAY(struct branch) pending; /* a stack */
 };
 
-static int in_drawing_order(const void *left, const void *right)
+static int by_name_then_gaps(const void *left, const void *right)
 {
     const struct tree_label *a = ((const struct ranked_label *)left)->label;
     const struct tree_label *b = ((const struct ranked_label *)right)->label;
@@ -56,7 +57,7 @@ static uint32_t *rank_labels(const struct call_tree *tree)
     struct ranked_label *sorted = must_alloc(count, sizeof *sorted);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = (struct ranked_label){call_tree_label(tree, i), i};
-    qsort(sorted, count, sizeof *sorted, in_drawing_order);
+    qsort(sorted, count, sizeof *sorted, by_name_then_gaps);
     uint32_t *ranks = must_alloc(count, sizeof *ranks);
     for (uint32_t i = 0; i < count; i++)
         ranks[sorted[i].number] = i;
@@ -145,6 +146,15 @@ static bool is_kept(const struct layout *layout, const struct flame_frame *frame
     return tree_label_is_gap(frame->label);
 }
 
+/* Walkers are in order of name, which settles ties. */
+static int narrowest_first(const void *left, const void *right)
+{
+    const struct branch *a = left, *b = right;
+    if (a->width != b->width)
+        return a->width < b->width ? -1 : 1;
+    return (a->first < b->first) - (a->first > b->first);
+}
+
 /* Stacks the children last first, with a place held among them for those that are merged. */
 static void push_children(struct layout *layout, struct branch parent, struct flame *flame)
 {
@@ -159,6 +169,7 @@ static void push_children(struct layout *layout, struct branch parent, struct fl
         for (; end > parent.first && walkers[end - 1].rank == last.rank; end--)
             add_sides(child.frame.weight, layout->weights[walkers[end - 1].origin]);
         child.first = end;
+        child.width = call_tree_width(layout->tree, SIDE_MAIN, child.frame.weight);
         if (last.rank == FINISHED)
             continue;
 
@@ -173,6 +184,9 @@ static void push_children(struct layout *layout, struct branch parent, struct fl
             flame->merged++;
         }
     }
+    if (merged_at != SIZE_MAX)
+        qsort(layout->pending.items + merged_at + 1, layout->pending.count - merged_at - 1,
+              sizeof(struct branch), narrowest_first);
 }
 
 static size_t cost_of(const struct layout *layout, const struct branch *branch, bool *is_paid)

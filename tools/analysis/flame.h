@@ -12,7 +12,7 @@ struct flame_frame {
     struct weight weight[SIDE_COUNT]; /* its own and that of all the frames it carries */
 };
 
-/* Each frame is followed by its descendants. Siblings go by name, then the merged, then gaps. */
+/* Each frame is followed by its descendants. Siblings go widest first; then merged; then gaps. */
 struct flame {
     ARRAY(struct flame_frame) frames;
     uint64_t merged; /* branches */

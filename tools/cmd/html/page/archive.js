@@ -45,7 +45,7 @@ function runDot(archive, metric, run, x, y) {
 
 function metricChart(archive, metric, groups) {
   const MOST_DOTS = 1000;
-  const MOST_LABELS = 6;
+  const MOST_LABELS = 4;
   const highest = metric.values.reduce((most, value) => Math.max(most, value), 0);
   const chart = new Chart(metric.name, metric.unit, highest);
   const slot = (chart.right - chart.left) / groups.length;

@@ -3,13 +3,15 @@
 /* exported Chart */
 'use strict';
 
+const ROUND_STEPS = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10, 12];
+
 class Chart {
   constructor(title, unit, highest) {
-    Object.assign(this, {title, unit, left: 54, right: 372, top: 20, bottom: 128});
+    Object.assign(this, {title, unit, left: 50, right: 288, top: 20, bottom: 116});
     // The top is a round number in the unit in which it will be shown.
     const base = unit === 'bytes' ? 1024 ** Math.floor(Math.log2(highest || 1) / 10) : 1;
     const power = base * 10 ** Math.floor(Math.log10((highest || 1) / base));
-    this.ceiling = power * [1, 2, 3, 4, 6, 8, 10, 20].find(step => step * power >= highest);
+    this.ceiling = power * ROUND_STEPS.find(step => step * power >= highest);
   }
 
   // `fraction` runs from 0 at the left to 1 at the right.
@@ -35,7 +37,7 @@ class Chart {
     return html('figure', {},
       html('figcaption', {}, html('span', {class: 'name'}, this.title),
         html('span', {class: 'soft'}, summary)),
-      svg('svg', {viewBox: '0 0 380 150', role: 'img', 'aria-label': `${this.title}: ${summary}`},
+      svg('svg', {viewBox: '0 0 290 136', role: 'img', 'aria-label': `${this.title}: ${summary}`},
         grid, marks));
   }
 }

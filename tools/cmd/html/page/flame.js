@@ -29,13 +29,13 @@ function searchBox(search) {
 class FlameGraph {
   // `look(node)` gives {text, className, tone}, and `describe(node)` the content of a tooltip.
   constructor(look, describe) {
-    Object.assign(this, {look, describe, matcher: null, cells: new Map()});
+    Object.assign(this, {look, describe, matcher: null, pieces: new Map()});
     this.canvas = html('div', {class: 'frames'});
     this.view = html('div', {
       class: 'flame', tabindex: 0, role: 'application', 'aria-label': 'Flame graph',
-      click: event => this.withNodeAt(event, node => this.zoom(node)),
-      mousemove: event => this.withNodeAt(event,
-        node => tooltip.show(event.clientX, event.clientY, describe(node))),
+      click: event => this.withPieceAt(event, piece => this.zoom(piece)),
+      mousemove: event => this.withPieceAt(event,
+        piece => tooltip.show(event.clientX, event.clientY, this.explain(piece))),
       mouseleave: () => tooltip.hide(),
       blur: () => tooltip.hide(),
       keydown: event => this.press(event),
@@ -49,13 +49,14 @@ class FlameGraph {
       this.spoken);
     // Drawing changes the height, which must not happen while the browser reports sizes.
     new ResizeObserver(() => requestAnimationFrame(() => {
-      if (this.view.clientWidth !== this.drawnWidth) this.draw();
+      if (this.view.offsetWidth !== this.drawnWidth) this.draw();
     })).observe(this.view);
   }
 
   show(tree) {
     this.tree = tree;
-    this.root = this.cursor = 0;
+    this.top = tree.pieceOf(0);
+    this.cursor = 0;
     this.search(this.matcher);
   }
 
@@ -72,86 +73,104 @@ class FlameGraph {
     this.draw();
   }
 
-  zoom(node) {
-    this.root = this.cursor = node;
+  zoom(piece) {
+    this.top = piece;
+    this.cursor = piece.node;
     tooltip.hide();
     this.draw();
   }
 
-  withNodeAt(event, action) {
-    if (event.target.dataset.node) action(Number(event.target.dataset.node));
+  withPieceAt(event, action) {
+    if (this.pieces.has(event.target)) action(this.pieces.get(event.target));
     else tooltip.hide();
   }
 
-  cell(node, left, width, extraClass) {
+  explain(piece) {
+    if (!piece.count) return this.describe(piece.node);
+    return [html('b', {}, `${format.count(piece.count)} frames too narrow to draw`),
+      html('p', {}, `Together ${format.percent(piece.weight / this.tree.weight[0])}. `,
+        'Zoom in to see them.')];
+  }
+
+  cell(piece) {
     const NARROWEST_TEXT = 28;
-    const {text, className, tone} = this.look(node);
+    const {tree, top} = this;
+    const matches = frame => this.matching.has(frame);
+    const {text, className, tone} = piece.count
+      ? {text: `${format.count(piece.count)} narrow frames`, className: 'narrow', tone: 0}
+      : this.look(piece.node);
+    const depth = tree.depth[piece.node];
+    const isAncestor = depth < tree.depth[top.node];
+    const left = isAncestor ? 0 : (piece.start - top.start) / top.weight || 0;
+    const width = isAncestor || piece === top ? 1 : piece.weight / top.weight;
+
     const cell = document.createElement('div');
-    const match = this.matching.has(this.tree.frame(node)) ? 'match' : '';
-    cell.className = `frame ${className} ${match} ${extraClass}`;
-    cell.style.cssText = `left:${100 * left}%;width:${100 * width}%;` +
-      `--depth:${this.tree.depth[node]};--tone:${tone}`;
-    cell.dataset.node = node;
+    cell.className = `frame ${className}${isAncestor ? ' ancestor' : ''}`;
+    cell.style.cssText =
+      `left:${100 * left}%;width:${100 * width}%;--depth:${depth};--tone:${tone}`;
     if (width * this.drawnWidth >= NARROWEST_TEXT) cell.textContent = text;
-    this.cells.set(node, cell);
+    if (this.matcher) {
+      cell.classList.toggle('match',
+        piece.count ? tree.holds(piece, matches) : matches(tree.frame(piece.node)));
+    }
+    this.pieces.set(cell, piece);
     return cell;
   }
 
   draw() {
-    const MOST_CELLS = 4000;
-    const {tree, root} = this;
-    this.drawnWidth = this.view.clientWidth;
+    const MOST_CELLS = 3000;
+    const {tree, top} = this;
+    this.drawnWidth = this.view.offsetWidth;
     if (!this.drawnWidth) return;
-    const whole = tree.weight[root] || 1;
-    let nodes = tree.heavyNodes(root, whole / this.drawnWidth);
-    for (let pixels = 2; nodes.length > MOST_CELLS && pixels < 32; pixels *= 1.5) {
-      nodes = tree.heavyNodes(root, pixels * whole / this.drawnWidth);
+    // Zooming into joined frames must part them, however many and however alike they are.
+    const most = top.count ? tree.weight[top.node] : Infinity;
+    let below;
+    for (let pixels = 2; !below || below.length > MOST_CELLS && pixels < 32; pixels *= 1.5) {
+      below = tree.piecesOf(top, Math.min(most, pixels * top.weight / this.drawnWidth));
     }
-    if (!nodes.includes(this.cursor) && this.cursor > root) nodes.push(this.cursor);
+    const above = tree.ancestors(top.node).map(node => tree.pieceOf(node));
+    const pieces = [...above, ...top.count ? [] : [top], ...below];
 
-    this.cells.clear();
-    fill(this.canvas, tree.ancestors(root).map(node => this.cell(node, 0, 1, 'ancestor')),
-      nodes.map(node => this.cell(node, (tree.start[node] - tree.start[root]) / whole,
-        tree.weight[node] / whole, '')));
-    const deepest = nodes.reduce((depth, node) => Math.max(depth, tree.depth[node]), 0);
+    this.pieces.clear();
+    fill(this.canvas, pieces.map(piece => this.cell(piece)));
+    const deepest = pieces.reduce((depth, {node}) => Math.max(depth, tree.depth[node]), 0);
     this.canvas.style.setProperty('--depth', deepest + 1);
-    this.cells.get(this.cursor).classList.add('cursor');
+    this.placeCursor(this.cursor);
   }
 
-  // Where a key takes the cursor, or undefined.
+  placeCursor(node) {
+    const cells = [...this.pieces.keys()];
+    if (this.cursorCell) this.cursorCell.classList.remove('cursor');
+    this.cursorCell = cells.find(cell => this.pieces.get(cell).node === node) || cells[0];
+    this.cursorCell.classList.add('cursor');
+    this.cursor = this.pieces.get(this.cursorCell).node;
+  }
+
+  // The drawn node to which an arrow key leads, or undefined.
   step(key) {
-    const {tree, cursor, root} = this;
+    const {tree, cursor} = this;
     if (key === 'ArrowUp') return tree.parent[cursor];
-    if (cursor < root) {
-      const path = [...tree.ancestors(root), root];
-      return key === 'ArrowDown' ? path[tree.depth[cursor] + 1] : undefined;
-    }
-    if (key === 'ArrowDown') {
-      return tree.children(cursor).sort((a, b) => tree.weight[b] - tree.weight[a])[0];
-    }
-    const row = tree.heavyNodes(root, Number.MIN_VALUE).filter(
-      node => tree.depth[node] === tree.depth[cursor]);
+    const drawn = [...this.pieces.values()].map(({node}) => node).sort((a, b) => a - b);
+    if (key === 'ArrowDown') return drawn.find(node => node && tree.parent[node] === cursor);
+    const row = drawn.filter(node => tree.depth[node] === tree.depth[cursor]);
     return row[row.indexOf(cursor) + (key === 'ArrowLeft' ? -1 : 1)];
   }
 
   press(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === 'Enter' || event.key === ' ') this.zoom(this.cursor);
-    else if (event.key === 'Escape') this.zoom(0);
+    if (event.altKey || event.ctrlKey || event.metaKey || !this.cursorCell) return;
+    if (event.key === 'Enter' || event.key === ' ') this.zoom(this.pieces.get(this.cursorCell));
+    else if (event.key === 'Escape') this.zoom(this.tree.pieceOf(0));
     else if (event.key.startsWith('Arrow')) this.moveTo(this.step(event.key));
     else return;
     event.preventDefault();
   }
 
   moveTo(node = this.cursor) {
-    this.cells.get(this.cursor).classList.remove('cursor');
-    this.cursor = node;
-    if (!this.cells.has(node)) this.draw();
-    const cell = this.cells.get(node);
-    cell.classList.add('cursor');
-    cell.scrollIntoView({block: 'nearest'});
-    const {left, bottom} = cell.getBoundingClientRect();
-    tooltip.show(left, bottom - 8, this.describe(node));
-    fill(this.spoken, this.describe(node));
+    this.placeCursor(node);
+    this.cursorCell.scrollIntoView({block: 'nearest'});
+    const piece = this.pieces.get(this.cursorCell);
+    const {left, bottom} = this.cursorCell.getBoundingClientRect();
+    tooltip.show(left, bottom - 8, this.explain(piece));
+    fill(this.spoken, this.explain(piece));
   }
 }

@@ -5,6 +5,8 @@
 const format = {
   whole: new Intl.NumberFormat('en-US', {maximumFractionDigits: 0}),
   rough: new Intl.NumberFormat('en-US', {maximumSignificantDigits: 3}),
+  steady: new Intl.NumberFormat('en-US',
+    {minimumSignificantDigits: 3, maximumSignificantDigits: 3}),
 
   // A double cannot hold the last digits of the largest counts.
   count(value) {
@@ -26,22 +28,29 @@ const format = {
     return `${Number(size) === 0 ? '' : fraction < 0 ? '−' : '+'}${size}%`;
   },
 
-  stepped(value, step, units) {
+  stepped(value, step, units, digits) {
     let unit = 0;
     for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; unit++) value /= step;
-    return this.rough.format(value) + units[unit];
+    return (unit ? digits : this.rough).format(value) + units[unit];
   },
 
-  // Three digits, for axes.
-  brief(value, unit) {
+  // At most three digits, for charts.
+  brief(value, unit, digits = this.rough) {
     if (value === 0) return '0';
-    if (unit === 'ns') return this.stepped(value, 1000, [' ns', ' µs', ' ms', ' s']);
-    if (unit === 'bytes') return this.stepped(value, 1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB']);
-    return this.stepped(value, 1000, ['', 'k', 'M', 'G', 'T']);
+    const [step, units] = {
+      ns: [1000, [' ns', ' µs', ' ms', ' s']],
+      bytes: [1024, [' B', ' KiB', ' MiB', ' GiB', ' TiB']],
+      count: [1000, ['', 'k', 'M', 'G', 'T']],
+    }[unit === 'ns' || unit === 'bytes' ? unit : 'count'];
+    return this.stepped(value, step, units, digits);
+  },
+
+  interval(low, high) {
+    return [...new Set([this.percent(low), this.percent(high)])].join(' – ');
   },
 
   amount(value, unit) {
-    if (unit === 'ns' || unit === 'bytes') return this.brief(value, unit);
+    if (unit === 'ns' || unit === 'bytes') return this.brief(value, unit, this.steady);
     const isSmallFraction = !Number.isInteger(value) && Math.abs(value) < 100;
     const number = isSmallFraction ? this.rough.format(value) : this.count(value);
     return unit ? `${number} ${unit}` : number;

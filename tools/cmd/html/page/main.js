@@ -1,6 +1,6 @@
 // Puts the page together from the data that tally html embedded.
 /* global html, fill, section, chooser, format, tooltip, ledgerView, profileSections */
-/* global timelineView, archiveSection, runView, runTitle, comparisonSections */
+/* global timelineView, archiveSection, runView, runNotes, runTitle, comparisonSections */
 'use strict';
 
 function framesOf(data) {
@@ -16,14 +16,15 @@ function pageHeader(data) {
   const facts = new Map(run.facts);
   const about = data.run_count > 1 ? [format.counted(data.run_count, 'run')] : [
     run.started && run.started.replace('T', ' ').replace('Z', ' UTC'),
-    run.wall_ns !== null && `${format.brief(run.wall_ns, 'ns')} of wall time`,
+    run.wall_ns !== null && `${format.amount(run.wall_ns, 'ns')} of wall time`,
     facts.get('cpu_model'),
     ...run.labels.map(pair => pair.join('=')),
   ];
   return html('header', {},
     html('h1', {title: data.title}, data.title),
     html('p', {class: 'soft'}, about.filter(Boolean).join(' · ')),
-    data.warnings.map(text => html('p', {class: 'warning'}, text)));
+    data.warnings.map(text => html('p', {class: 'warning'}, text)),
+    data.run_count === 1 && runNotes(run));
 }
 
 function ledgerSection(data) {
@@ -58,7 +59,8 @@ function buildPage(data) {
   ];
   fill(document.getElementById('page'), pageHeader(data), sections,
     runSection('run', 'Details', data,
-      run => [data.comparison && ledgerView(run.ledgers), runView(run)]),
+      run => [data.comparison && ledgerView(run.ledgers), runView(run),
+        data.run_count > 1 && runNotes(run)]),
     html('footer', {class: 'soft'}, `Made by tally ${data.version}.`,
       data.runs.length < data.run_count && ` Only the last ${data.runs.length} runs can be ` +
         'looked at one by one; tally html --run N makes a page of any other.'));

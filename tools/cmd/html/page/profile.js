@@ -88,9 +88,10 @@ function profileSections(profiles, frames) {
     const width = format.amount(graph.tree.weight[0] * profile.scale, profile.unit);
     const samples = format.counted(profile.samples, 'sample');
     fill(caption, html('span', {}, 'The full width is ', profile.sampled
-      ? [html('b', {}, width), ` of ${profile.event}: `,
+      ? [html('b', {}, width), ` ${profile.unit ? 'of ' : ''}${profile.event}: `,
         state.withGaps ? profile.whole : `what the ${samples} stand for`]
-      : samples, '.'), html('span', {class: 'key soft'}, flameKey(graph.tree)));
+      : samples, profile.runs > 1 && `, over ${format.counted(profile.runs, 'run')}`, '.'),
+    html('span', {class: 'key soft'}, flameKey(graph.tree)));
     fill(notices, profile.warnings.map(text => html('p', {class: 'warning'}, text)),
       mergedNotice(columns));
     if (change.profile) {

@@ -1,6 +1,6 @@
 // What was run, where, and how it was measured.
 /* global html, factList, dataTable, format */
-/* exported runView, runTitle */
+/* exported runView, runNotes, runTitle */
 'use strict';
 
 // The two sides of a comparison number their runs separately.
@@ -26,8 +26,12 @@ function attrTable(events) {
       [...fields].map(field => [field, ...withAttrs.map(event => cell(event, field))])));
 }
 
+function runNotes(run) {
+  return run.notes.map(([, text]) => html('p', {class: 'warning'}, `Note: ${text}`));
+}
+
 function runView(run) {
-  const size = (value, unit) => value !== null && format.brief(value, unit);
+  const size = (value, unit) => value !== null && format.amount(value, unit);
   const column = (title, pairs) =>
     pairs.length > 0 && html('div', {}, html('h3', {}, title), factList(pairs));
   return [
@@ -45,7 +49,6 @@ function runView(run) {
         ...run.labels.map(([key, value]) => [`label ${key}`, value]),
       ]),
       column('Machine and recorder', run.facts)),
-    run.notes.map(([, text]) => html('p', {class: 'warning'}, text)),
     attrTable(run.events),
   ];
 }

@@ -28,19 +28,23 @@ function rateChart(run, event) {
     rate !== null && end - start >= length / intervals.length / 10;
   const highest = Math.max(0, ...intervals.filter(isTelling).map(({rate}) => rate));
   const chart = new Chart(event.name, event.unit, highest);
-  const marks = intervals.map(interval => {
+  const marks = intervals.map((interval, i) => {
     const [from, to] = [chart.x(interval.start / length), chart.x(interval.end / length)];
     const middle = (from + to) / 2;
+    const half = Math.max(1.5, Math.min(4, (to - from) / 2));
     const y = chart.y(interval.rate);
+    const yBefore = i && isTelling(intervals[i - 1]) ? chart.y(intervals[i - 1].rate) : y;
+    const path = (className, d) => svg('path', {class: className, d});
     return svg('g', {class: 'hover', ...tooltip.on(() => describeInterval(event, interval))},
-      svg('path', {class: 'target', d: `M${from} 0H${to}V${chart.bottom}H${from}`}),
+      path('target', `M${from} 0H${to}V${chart.bottom}H${from}`),
       isTelling(interval) && [
-        svg('path', {class: 'area', d: `M${from} ${y}H${to}V${chart.bottom}H${from}`}),
-        svg('path', {class: 'line', d: `M${from} ${y}H${to}`})],
-      interval.lost > 0 && svg('path', {class: 'loss', d: `M${middle - 4} 1h8l-4 7z`}),
-      interval.throttles > 0 && svg('path', {class: 'throttle', d: `M${middle - 3} 10h6v6h-6z`}));
+        path('area', `M${from} ${y}H${to}V${chart.bottom}H${from}`),
+        path('line', `M${from} ${yBefore}V${y}H${to}`)],
+      interval.lost > 0 && path('loss', `M${middle - half} 3h${2 * half}l${-half} 7z`),
+      interval.throttles > 0 &&
+        path('throttle', `M${middle - half} 12h${2 * half}v5H${middle - half}`));
   });
-  const summary = `per second, up to ${format.brief(highest, event.unit)}` +
+  const summary = `peak ${format.brief(highest, event.unit)} a second` +
     (event.caveat && ` (${event.caveat})`);
   return chart.figure(summary, marks, chart.footLabel(0, '0', 'start'),
     chart.footLabel(0.5, format.brief(length / 2, 'ns')),

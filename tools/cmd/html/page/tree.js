@@ -46,14 +46,44 @@ class Tree {
     return found.reverse();
   }
 
-  // The node and those of its descendants that weigh at least `least`.
-  heavyNodes(root, least) {
-    const found = [root];
-    for (let node = root + 1; node < this.end[root];) {
-      if (this.weight[node] >= least) found.push(node++);
-      else node = this.end[node];
+  // A piece is {node, start, weight}. With a `count`, it is that many siblings from `node` on.
+  pieceOf(node) {
+    return {node, start: this.start[node], weight: this.weight[node]};
+  }
+
+  // What lies below a piece, or within one that stands for several. Neighbours lighter than `least`
+  // are joined, because leaving them out would make their parent look as if it did their work.
+  piecesOf(top, least) {
+    const pieces = [];
+    const parents = [top.count ? this.parent[top.node] : top.node];
+    while (parents.length) {
+      let joined = null;
+      for (const child of this.children(parents.pop())) {
+        const piece = this.pieceOf(child);
+        if (piece.start < top.start || piece.start >= top.start + top.weight) continue;
+        if (piece.weight >= least || this.frame(child).isGap) {
+          pieces.push(piece);
+          parents.push(child);
+          joined = null;
+        } else if (joined) {
+          joined.weight += piece.weight;
+          joined.count++;
+        } else {
+          pieces.push(joined = {...piece, count: 1});
+        }
+      }
     }
-    return found;
+    return pieces.filter(piece => piece.weight >= least || !piece.count);
+  }
+
+  // Whether any frame within a piece matches.
+  holds({node, count}, matches) {
+    let end = node;
+    for (let left = count; left; end = this.end[end]) left -= this.weight[end] > 0;
+    for (let at = node; at < end; at++) {
+      if (matches(this.frame(at))) return true;
+    }
+    return false;
   }
 
   // A stack counts once, however many of its frames match. Merged frames may hide more.
