@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 static const char DIGITS[] = "0123456789";
+static const char NO_UNIT[] = ""; /* not even a cell for one */
 
 struct reading {
     struct stat_row_parser *parser;
@@ -97,8 +98,12 @@ static void take_time(struct reading *reading)
     }
     bool is_split_value = reading->commas_split && is_digits(text) && is_digits(cell(reading, 1)) &&
                           strlen(text) <= 9 && !is_number(cell(reading, 2));
+    /* No value has as many decimals as a time, so a time shows even before a spoilt value. */
+    const char *point = strpbrk(text, ".,");
+    bool is_time = (point && is_digits(point + 1) && strlen(point + 1) > 6) ||
+                   is_value(cell(reading, 1)) || place_width(reading, 1);
     struct stat_number time;
-    if (is_split_value || !(is_value(cell(reading, 1)) || place_width(reading, 1)) ||
+    if (is_split_value || !is_time ||
         !stat_number_parse(text, strchr(text, ',') ? ',' : '.', &time))
         return;
     bool lost_its_point = time.whole >= STAT_BILLION && !time.billionths;
@@ -258,7 +263,7 @@ static bool is_metric_alone(const struct reading *reading)
 static struct stat_row read_from(struct stat_row_parser *parser, char separator, size_t first)
 {
     struct reading reading = {
-        parser, separator == ',', first, {ROW_COUNT, .place = "", .unit = "", .cgroup = ""}};
+        parser, separator == ',', first, {ROW_COUNT, .place = "", .unit = NO_UNIT, .cgroup = ""}};
     struct stat_row *row = &reading.row;
     if (is_metric_alone(&reading))
         return (struct stat_row){ROW_NOTHING};
@@ -270,6 +275,12 @@ static struct stat_row read_from(struct stat_row_parser *parser, char separator,
     take_cgroup(&reading);
     take_variance(&reading);
     take_times(&reading);
+    bool has_unit_cell = row->unit != NO_UNIT;
+    if (!row->has_times && row->kind == ROW_COUNT && has_unit_cell &&
+        is_digits(cell(&reading, 0)) && reading.at + 1 < parser->cells.count) {
+        mark_broken(&reading, cell(&reading, 1), "is not the percentage of time that it ran");
+        return *row;
+    }
     if (!row->has_times && (row->kind == ROW_BROKEN || reading.at < parser->cells.count))
         return (struct stat_row){ROW_FOREIGN};
     return *row;

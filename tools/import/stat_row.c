@@ -105,7 +105,7 @@ struct stat_row stat_row_parse(struct stat_row_parser *parser, const char *line)
         return (struct stat_row){ROW_BANNER,
                                  must_have(arena_copy(&parser->arena, date, strcspn(date, "\"")))};
     }
-    bool is_comment = *start == '#' && start[1] != '#'; /* ### is a number too wide for its cell */
+    bool is_comment = *start == '#' && start[1] == ' '; /* ### and #N/A stand where a number was */
     if (!*start || is_comment || !strncmp(start, "sep=", 4))
         return (struct stat_row){ROW_NOTHING};
     return read_cells(parser, line);

@@ -4,6 +4,7 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum { NS_PER_MS = 1000000, HUNDREDTHS = 100, PLACES_MAX = 1 << 22 };
 
@@ -61,7 +62,7 @@ static bool is_named(const char *name, const char *generic)
 static bool is_in_milliseconds(const struct stat_row *row, bool is_clock)
 {
     if (*row->unit || !is_clock)
-        return !strcmp(row->unit, "msec");
+        return !strcasecmp(row->unit, "msec") || !strcmp(row->unit, "ms");
     return !row->has_times || row->value.billionths || row->value.whole <= row->running_ns / 1000;
 }
 
@@ -72,7 +73,7 @@ static void choose_unit(struct stat_run *run, const struct stat_row *row, struct
     if (is_in_milliseconds(row, is_clock)) {
         event->described.unit = "ns";
         event->factor = NS_PER_MS;
-    } else if (is_clock || !strcmp(row->unit, "ns")) {
+    } else if (*row->unit ? !strcasecmp(row->unit, "ns") : is_clock) {
         event->described.unit = "ns";
     } else if (*row->unit || row->value.billionths) {
         event->described.unit = must_have(arena_copy(&run->arena, row->unit, strlen(row->unit)));
