@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # The tables, as read by a real spreadsheet and a real database.
 use strict;
 use warnings;

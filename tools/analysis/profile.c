@@ -84,16 +84,9 @@ uint32_t profile_fields(unsigned detail)
            (detail & PROFILE_CPU ? TALLY_FIELD_CPU : 0);
 }
 
-static struct bin *find_or_add_bin(struct profile_work *work, uint32_t stack, uint32_t thread,
-                                   uint32_t cpu)
+static struct bin *further_bin(struct profile_work *work, uint32_t stack, uint32_t thread,
+                               uint32_t cpu)
 {
-    struct bin empty = {thread, cpu};
-    if (stack >= work->bins.count)
-        must(array_resize(&work->bins, (size_t)stack + 1));
-    if (!work->bins.items[stack].weight.samples) {
-        work->bins.items[stack] = empty;
-        return &work->bins.items[stack];
-    }
     uint32_t hash = hash_pair((uint64_t)stack << 32 | thread, cpu);
     struct hash_probe probe = hash_index_probe(&work->further_index, hash);
     for (uint32_t at; hash_probe_next(&probe, &at);) {
@@ -102,7 +95,7 @@ static struct bin *find_or_add_bin(struct profile_work *work, uint32_t stack, ui
             return &known->bin;
     }
     uint32_t number = (uint32_t)work->further_bins.count;
-    must(array_push(&work->further_bins, (struct further_bin){stack, empty}) &&
+    must(array_push(&work->further_bins, (struct further_bin){stack, {thread, cpu}}) &&
          hash_index_add(&work->further_index, hash, number));
     return &work->further_bins.items[number].bin;
 }
@@ -124,9 +117,13 @@ void profile_add_samples(struct profile *profile, const struct tally_samples *sa
         uint32_t known = batch.known[row];
         uint32_t stack = stacks ? stacks[row] : 0, thread = threads ? threads[row] : 0;
         uint32_t cpu = cpus && known & TALLY_FIELD_CPU ? cpus[row] + 1 : 0;
-        struct bin *bin = stack < work->bins.count ? &work->bins.items[stack] : NULL;
-        if (!bin || bin->thread != thread || bin->cpu != cpu)
-            bin = find_or_add_bin(work, stack, thread, cpu);
+        if (stack >= work->bins.count)
+            must(array_resize(&work->bins, (size_t)stack + 1));
+        struct bin *bin = &work->bins.items[stack];
+        if (!bin->weight.samples)
+            *bin = (struct bin){thread, cpu};
+        else if (bin->thread != thread || bin->cpu != cpu)
+            bin = further_bin(work, stack, thread, cpu);
         bin->weight.samples++;
         if (known & TALLY_FIELD_PERIOD) {
             uint64_t period = batch.period[row];
