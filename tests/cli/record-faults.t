@@ -64,7 +64,8 @@ subtest 'a file can be read while it is recorded, and after kill -9' => sub {
     is tally(qw(stat killed.tally))->{exit}, 3, 'a reader sees the run so far, as incomplete';
     kill 'KILL', $pid;
     finish( $pid, spare => 1 );
-    ok is_running($workload),          'the workload is not left stopped';
+    wait_until( sub { slurp('killed.err') =~ /pid $workload\) runs on/ } );
+    ok is_running($workload),          'the workload runs on, and that is said';
     ok has_all_faults('killed.tally'), 'the samples have their names';
     is totals_of( 'killed.tally', 'page-faults' )->{total_is}, 'at_least',
       'the total is a lower bound';

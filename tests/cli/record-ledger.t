@@ -75,6 +75,17 @@ subtest q{:S stores the members' increments with each sample} => sub {
       'the member has its total';
 };
 
+subtest 'breakpoints go without twins when slots run out' => sub {
+    my @watches = map { sprintf 'mem:%#x/4:w', 4096 * $_ } 1 .. 64;
+    my $why     = why_not_recording( join q{,}, @watches[ 0 .. 3 ] );
+    plan skip_all => $why if $why;
+    recorded( 'four.tally', '-e', join( q{,}, @watches[ 0 .. 3 ] ), 'true' );
+    is totals_of( 'four.tally', $watches[3] )->{total}, 0, 'four are counted';
+    my $result = tally( qw(record -e), join( q{,}, @watches ), 'true' );
+    is $result->{exit}, 125, 'too many are refused';
+    like $result->{err}, qr/mem:0x\w+.*(?:slot|register)/, 'with the cause';
+};
+
 subtest '-I gives counts over time' => sub {
     recorded( 'time.tally', qw(-e page-faults -c 1 -I 20 -- sh -c),
         '"$0" 3000 0; sleep 1; "$0" 5000 0',

@@ -138,6 +138,9 @@ subtest 'output' => sub {
     is tally( 'verify', spew( 'piped.tally', $result->{out} ) )->{exit}, 0,
       'and the stream is a whole recording';
 
+    run( qw(sh -c), 'tally record -F 1000M -e page-faults -o mute.tally true <&- >&- 2>&-' );
+    is tally(qw(verify mute.tally))->{exit}, 0, 'messages to a closed stream stay out of the file';
+
     $result = tally(qw(record -o piped.tally -- touch ran));
     is $result->{exit}, 125, 'an existing file is refused';
     like $result->{err}, qr/--force/, 'with the way out';

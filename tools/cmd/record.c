@@ -10,8 +10,20 @@
 #include "symbols/kallsyms.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+/* Otherwise a file of ours would take a closed stream's number, and receive our messages. */
+static void reserve_standard_streams(void)
+{
+    int fd;
+    while ((fd = open("/dev/null", O_RDONLY | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
+        continue;
+    if (fd >= 0)
+        close(fd);
+}
 
 static void start_launcher(struct series *series)
 {
@@ -50,6 +62,7 @@ static void read_kernel_names_early(const struct series *series)
 static void prepare(struct series *series)
 {
     const struct settings *settings = &series->settings;
+    reserve_standard_streams();
     if (settings->command.count)
         start_launcher(series);
     raise_file_limit();

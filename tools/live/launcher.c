@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -16,20 +17,20 @@
 #define SCRIPT_HEADER_BYTES 256
 
 /* A request for a child: one byte, and the child's end of the gate. */
-struct order_form {
+struct fork_request {
     struct msghdr message;
     struct iovec part;
     bool output_to_stderr;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
 };
 
-static void order_form_init(struct order_form *form)
+static void fork_request_init(struct fork_request *request)
 {
-    *form = (struct order_form){.message = {.msg_iov = &form->part,
-                                            .msg_iovlen = 1,
-                                            .msg_control = form->control,
-                                            .msg_controllen = sizeof form->control},
-                                .part = {&form->output_to_stderr, sizeof(bool)}};
+    *request = (struct fork_request){.message = {.msg_iov = &request->part,
+                                                 .msg_iovlen = 1,
+                                                 .msg_control = request->control,
+                                                 .msg_controllen = sizeof request->control},
+                                     .part = {&request->output_to_stderr, sizeof(bool)}};
 }
 
 /* The usual reason why a program that is there does not start. */
@@ -115,20 +116,30 @@ static pid_t fork_sibling(void)
 #endif
 }
 
-/* Answers each request with the child's ID, or minus errno. */
+/* A recorder that was killed cannot say what became of its workload, so we do. */
+static void mention_orphan(pid_t workload)
+{
+    if (workload > 0 && kill(workload, 0) == 0)
+        dprintf(STDERR_FILENO,
+                "tally record: the recorder has died; its workload (pid %d) runs on\n", workload);
+}
+
+/* Answers each request with the child's ID, or minus errno. One without a gate says goodbye. */
 static _Noreturn void serve(const struct launcher *launcher, const sigset_t *mask)
 {
-    for (;;) {
-        struct order_form form;
-        order_form_init(&form);
-        if (recvmsg(launcher->channel, &form.message, MSG_CMSG_CLOEXEC) <= 0 ||
-            !CMSG_FIRSTHDR(&form.message))
+    for (pid_t answer = 0;;) {
+        struct fork_request request;
+        fork_request_init(&request);
+        bool heard = recvmsg(launcher->channel, &request.message, MSG_CMSG_CLOEXEC) > 0;
+        if (!heard)
+            mention_orphan(answer);
+        if (!heard || !CMSG_FIRSTHDR(&request.message))
             _exit(0);
         int gate;
-        memcpy(&gate, CMSG_DATA((struct cmsghdr *)form.control), sizeof gate);
-        pid_t answer = fork_sibling();
+        memcpy(&gate, CMSG_DATA((struct cmsghdr *)request.control), sizeof gate);
+        answer = fork_sibling();
         if (answer == 0)
-            run_when_released(launcher, gate, form.output_to_stderr, mask);
+            run_when_released(launcher, gate, request.output_to_stderr, mask);
         if (answer < 0)
             answer = -errno;
         close(gate);
@@ -161,17 +172,17 @@ pid_t launcher_fork(const struct launcher *launcher, int *gate)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return -1;
-    struct order_form form;
-    order_form_init(&form);
-    form.output_to_stderr = launcher->output_to_stderr;
-    struct cmsghdr *rights = (struct cmsghdr *)form.control;
+    struct fork_request request;
+    fork_request_init(&request);
+    request.output_to_stderr = launcher->output_to_stderr;
+    struct cmsghdr *rights = (struct cmsghdr *)request.control;
     rights->cmsg_len = CMSG_LEN(sizeof(int));
     rights->cmsg_level = SOL_SOCKET;
     rights->cmsg_type = SCM_RIGHTS;
     memcpy(CMSG_DATA(rights), &ends[1], sizeof(int));
 
     pid_t answer;
-    if (sendmsg(launcher->channel, &form.message, MSG_NOSIGNAL) < 0)
+    if (sendmsg(launcher->channel, &request.message, MSG_NOSIGNAL) < 0)
         answer = -errno;
     else if (read(launcher->channel, &answer, sizeof answer) != sizeof answer)
         answer = -EPIPE;
@@ -188,6 +199,7 @@ pid_t launcher_fork(const struct launcher *launcher, int *gate)
 void launcher_stop(struct launcher *launcher)
 {
     if (launcher->pid > 0) {
+        send(launcher->channel, "", 1, MSG_NOSIGNAL);
         close(launcher->channel);
         waitpid(launcher->pid, NULL, 0);
     }
