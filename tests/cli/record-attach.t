@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # Attaching to running processes and threads. tests/pmu/machine.t covers -a and -C.
 use strict;
 use warnings;

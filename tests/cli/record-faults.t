@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # What is left when the recorder is stopped, killed, or cannot write.
 use strict;
 use warnings;

@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # Each term of the ledger, provoked on the real kernel by a workload whose answer is known.
 use strict;
 use warnings;

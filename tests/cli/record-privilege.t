@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # Recording with little privilege or none: what is left out is said, and never shown as a count.
 use strict;
 use warnings;

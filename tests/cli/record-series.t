@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # Repeating, labelling and appending.
 use strict;
 use warnings;

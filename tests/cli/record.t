@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # Recording a command: names, totals, the description, output and exit codes.
 use strict;
 use warnings;

@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # Recording the whole machine, and what the recorder does on an older kernel.
 use strict;
 use warnings;
