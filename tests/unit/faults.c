@@ -68,7 +68,8 @@ static int read_or_fail(void *context, void *bytes, size_t size, size_t *got)
 static enum tally_status write_all(struct device *device, uint64_t seed, struct buffer *expected)
 {
     must_have(buffer_room(&device->file, 1 << 20));
-    struct tally_writer_options options = {sizeof options, .chunk_rows = 280, .segment_bytes = 3000};
+    struct tally_writer_options options = {sizeof options, .chunk_rows = 280,
+                                           .segment_bytes = 3000};
     struct tally_writer *writer;
     inside_library = true;
     enum tally_status status = tally_writer_open(&writer, write_or_fail, device, &options);
