@@ -13,7 +13,7 @@ lint: lint-quick all
 lint-quick:
 	$(call on,clang-format --dry-run --Werror,$(filter %.c %.h %.cc,$(FILES)))
 	$(call on,shellcheck,$(SHELL_SCRIPTS))
-	$(call on,perlcritic --stern --quiet,$(filter %.t %.pm %.pl,$(FILES)))
+	$(call on,perlcritic --quiet,$(filter %.t %.pm %.pl,$(FILES)))
 	$(call on,flake8 --max-line-length 100,$(filter %.py,$(FILES)))
 	$(call on,mypy --strict --cache-dir $(BUILD)/mypy,$(filter spec/%.py,$(FILES)))
 

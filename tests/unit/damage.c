@@ -167,6 +167,7 @@ static void test_heavy_damage(const struct specimen *specimen)
     for (int trial = 0; trial < 100; trial++) {
         copy.size = 0;
         buffer_add(&copy, file->bytes, file->size);
+        must_have(copy.bytes);
         for (int hole = 0; hole < 5; hole++) {
             size_t size = 1 + (size_t)seeded_below(&seed, 3000);
             size_t at = (size_t)seeded_below(&seed, copy.size - size);
