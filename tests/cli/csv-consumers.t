@@ -1,4 +1,4 @@
-#!/usr/bin/perl
+#!/usr/bin/env perl
 # The tables, as read by a real spreadsheet and a real database.
 use strict;
 use warnings;

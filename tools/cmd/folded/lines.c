@@ -170,11 +170,10 @@ static void write_tree(struct output *output, const struct label_tree *tree, siz
         if (step & 1) {
             buffer_add(&callers, label->bytes, label->size);
             buffer_add_byte(&callers, ';');
-            must(!callers.failed);
             step = steps.first[step / 2];
             continue;
         }
-        output_bytes(output, callers.bytes, callers.size);
+        output_bytes(output, must_have(buffer_text(&callers)), callers.size);
         output_bytes(output, label->bytes, label->size);
         for (size_t column = 0; column < columns; column++) {
             output_char(output, ' ');
