@@ -136,6 +136,12 @@ subtest 'events' => sub {
     $result = tally(qw(folded a.tally two.tally));
     is sum0( values %{ weights( $result->{out} ) } ), 601,
       'later runs give the same event, wherever they list it';
+
+    my @late = ( { event => 2, stack => 'b' }, { checkpoint => 5e6 } );
+    recording( 'idle.tally', { events => \@events, samples => \@late } );
+    is folded('idle.tally'), lines('prog;b 1'), 'an event without samples yields to the next';
+    recording( 'late.tally', { events => \@events, samples => [ @late, { event => 1 } ] } );
+    is folded('late.tally'), lines('prog;main 7'), 'but not one whose samples come late';
 };
 
 subtest 'gaps' => sub {

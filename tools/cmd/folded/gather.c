@@ -25,26 +25,55 @@ static uint32_t choose_event(struct gathering *gathering, const struct input_ite
     return chosen;
 }
 
+/* The current run's event. */
+struct pick {
+    uint32_t event;
+    bool is_open;     /* the first run that samples anything settles the event for all */
+    bool has_samples; /* so far */
+};
+
+/* An event without samples, such as an imported trace's, yields to the first that has some. */
+static void reconsider(struct pick *pick, struct gathering *gathering,
+                       const struct input_item *item, struct profile *profile)
+{
+    uint32_t first = pick->has_samples ? pick->event : NO_EVENT;
+    for (size_t row = 0; row < item->samples->count; row++)
+        if (item->samples->event[row] < first)
+            first = item->samples->event[row];
+    pick->has_samples = true;
+    if (first == pick->event)
+        return;
+    profile_end_segment(profile, item->reader);
+    profile_clear(profile);
+    pick->event = first;
+    gathering->other = gathering->event;
+    gathering->event = names_keep(profile->names, item->run->events[first]->name);
+}
+
 uint64_t gather(struct gathering *gathering, struct input *input, struct profile *profile)
 {
     uint64_t runs = 0;
-    uint32_t event = NO_EVENT;
+    struct pick pick = {NO_EVENT};
     for (const struct input_item *item; (item = input_next(input));) {
         if (item->kind == TALLY_ITEM_RUN_BEGIN) {
-            event = choose_event(gathering, item, profile->names);
-            input_want(input, event == NO_EVENT ? 0 : profile_fields(profile->detail));
+            bool is_first = !gathering->event;
+            pick = (struct pick){choose_event(gathering, item, profile->names)};
+            pick.is_open = is_first && gathering->other;
+            input_want(input, pick.event == NO_EVENT ? 0 : profile_fields(profile->detail));
         } else if (item->kind == TALLY_ITEM_SAMPLES) {
-            profile_add_samples(profile, item->samples, event);
+            if (pick.is_open)
+                reconsider(&pick, gathering, item, profile);
+            profile_add_samples(profile, item->samples, pick.event);
         } else if (item->kind == TALLY_ITEM_SEGMENT_END) {
             profile_end_segment(profile, item->reader);
-        } else if (item->kind == TALLY_ITEM_RUN_END && event != NO_EVENT) {
+        } else if (item->kind == TALLY_ITEM_RUN_END && pick.event != NO_EVENT) {
             runs++;
             if (!item->matched)
-                profile_add_damaged(profile, item->summary, event);
+                profile_add_damaged(profile, item->summary, pick.event);
             if (gathering->with_gaps)
-                profile_add_gaps(profile, item->run, item->summary, event, &gathering->doubts);
+                profile_add_gaps(profile, item->run, item->summary, pick.event, &gathering->doubts);
             if (gathering->after_run)
-                gathering->after_run(gathering->context, item, event);
+                gathering->after_run(gathering->context, item, pick.event);
         }
     }
     return runs;

@@ -12,8 +12,8 @@ struct gathering {
     void (*after_run)(void *context, const struct input_item *item, uint32_t event);
     void *context;
 
-    const char *event;     /* the first that was sampled, in the profile's name pool; else NULL */
-    const char *other;     /* the first that was passed over; else NULL */
+    const char *event;     /* the first that has samples, in the profile's name pool; else NULL */
+    const char *other;     /* one that was passed over; else NULL */
     uint64_t runs_without; /* that lack `event` */
     struct gap_doubts doubts;
 };
