@@ -35,11 +35,8 @@ is_deeply [ map { int $both{"$_/cycles/u"}{total} / 10_000_000 } qw(big little) 
 my %cpus = map { ( "$_->{event} $_->{cpu}" => 1 ) } csv_rows('both.tally');
 is_deeply [ sort keys %cpus ], [ 'big/cycles/u 0', 'little/cycles/u 1' ], 'and samples it';
 
-TODO: {
-    local $TODO = q{before Linux 6.2 the reference's clock is a little off a hardware event's};
-    is_deeply [ map { $both{"$_/cycles/u"}{total_is} } qw(big little) ], [qw(exact exact)],
-      'time on the other kind of core is not taken for multiplexing';
-}
+is_deeply [ map { $both{"$_/cycles/u"}{total_is} } qw(big little) ], [qw(exact exact)],
+  'time on the other kind of core is not taken for multiplexing';
 
 my ( $used, $unused ) = csv_rows(qw(--table totals one.tally));
 is int $used->{total} / 10_000_000, 1, 'a run on one kind of core is counted there';

@@ -86,11 +86,8 @@ like summary('short'), qr/copy12 not counted/, 'and stat says "not counted"';
 
 is( ( totals('twinless') )[0]{total_is},
     'at_least', 'a throttled sampler with no room for a twin gives only a lower bound' );
-TODO: {
-    local $TODO = q{before Linux 6.2 the reference's clock is a little off a hardware event's};
-    is_deeply [ map { $_->{total_is} } totals('full') ], [ ('exact') x 7 ],
-      'events that just fill the counters are exact, however often the tasks switch';
-}
+is_deeply [ map { $_->{total_is} } totals('full') ], [ ('exact') x 7 ],
+  'events that just fill the counters are exact, however often the tasks switch';
 
 # The period is long because sampling slows the workload during the sampler's own turns, and so
 # biases its estimate: by over 1% at a period of 100,000.
