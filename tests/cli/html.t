@@ -56,7 +56,7 @@ if ( !$browser ) {
 # Each labelled frame's share of the graph's width, in percent, as "name:share".
 sub widths {
     return join q{ }, @{ $browser->evaluate( <<'END') };
-all('.frame').filter(e => e.textContent && !e.textContent.includes('<')).map(e =>
+all('.frame').filter(e => /^[^<]+$/.test(e.textContent)).map(e =>
   `${e.textContent}:${Math.round(100 * e.offsetWidth / e.parentNode.offsetWidth)}`).sort()
 END
 }
@@ -159,6 +159,16 @@ subtest 'what is unknown is not shown as known' => sub {
 
     $browser->visit( page_of( recording( 'counts.tally', { events => [ $run{events}[1] ] } ) ) );
     is text_of('h2, .total b'), 'True totals 42 Over time Details', 'mere counts have no graph';
+};
+
+subtest 'a long run is thinned without losing a count' => sub {
+    my @readings = map { { checkpoint => $_ * $second, readings => [ { value => 5 * $_ } ] } } 1 .. 999;
+    my %long = ( wall_ns => 1000 * $second, events => [ { name => 'page-faults', value => 5000 } ] );
+    $browser->visit( page_of( recording( 'long.tally', { %long, samples => \@readings } ) ) );
+    my $heights = $browser->evaluate(q{all('.area').map(e => e.getBBox().height)});
+    cmp_ok scalar @{$heights}, '<', 200, 'there are few intervals';
+    is_deeply $heights, [ ( $heights->[0] ) x @{$heights} ], 'a steady rate is level';
+    is text_of('#timeline figcaption'), 'page-faults peak 5 a second', 'and right';
 };
 
 sub series {

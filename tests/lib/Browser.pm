@@ -52,7 +52,7 @@ sub requests { my ($self) = @_; return $self->{last}{requests} }
 sub resize {
     my ( $self, $width, $height ) = @_;
     return $self->command( 'Emulation.setDeviceMetricsOverride',
-        width => $width, height => $height, deviceScaleFactor => 1, mobile => JSON::PP::false );
+        width => 0 + $width, height => 0 + $height, deviceScaleFactor => 1, mobile => JSON::PP::false );
 }
 
 sub prefer {

@@ -1,6 +1,6 @@
 // What changed between a baseline and a candidate: tables, and a differential flame graph.
 /* global html, fill, section, chooser, toggle, factList, format, Tree, FlameGraph, searchBox */
-/* global frameHeading, frameText, mergedNotice */
+/* global frameHeading, frameText, mergedNotice, nameCell */
 /* exported comparisonSections */
 'use strict';
 
@@ -24,7 +24,7 @@ function changeTable(title, rows) {
       ['Baseline', 'Candidate', 'Change', '', '95% interval', 'p'].map(heading),
       html('th', {}, 'Verdict'))),
     html('tbody', {}, rows.map(row => html('tr', {class: row.verdict},
-      cell('name long', html('span', {title: row.name || row.metric}, row.name || row.metric)),
+      cell('name long', nameCell(row.name || row.metric)),
       [row.before, row.after, row.change].map(text => cell('number', text)),
       cell('picture', changeBar(row, reach)),
       [row.interval, row.p].map(text => cell('number soft', text)),
@@ -69,8 +69,8 @@ function differentialSection(sources, frames) {
     const name = frameText(graph.tree.frame(node));
     if (!isClear) return {text: name, className: 'same', tone: 0};
     const tone = Math.abs(after - before) / Math.max(before, after);
-    return after > before ? {text: `▲ ${name}`, className: 'more', tone}
-      : {text: `▼ ${name}`, className: 'less', tone};
+    return after > before ? {text: name, mark: '▲ ', className: 'more', tone}
+      : {text: name, mark: '▼ ', className: 'less', tone};
   }
 
   function describe(node) {

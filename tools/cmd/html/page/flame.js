@@ -27,10 +27,11 @@ function searchBox(search) {
 }
 
 class FlameGraph {
-  // `look(node)` gives {text, className, tone}, and `describe(node)` the content of a tooltip.
+  // `look(node)` gives {text, mark, className, tone}, and `describe(node)` a tooltip's content.
   constructor(look, describe) {
     Object.assign(this, {look, describe, matcher: null, pieces: new Map()});
     this.canvas = html('div', {class: 'frames'});
+    this.deeper = html('p', {class: 'soft'}, 'Zoom in on a frame to see any that lie deeper.');
     this.view = html('div', {
       class: 'flame', tabindex: 0, role: 'application', 'aria-label': 'Flame graph',
       click: event => this.withPieceAt(event, piece => this.zoom(piece)),
@@ -39,7 +40,7 @@ class FlameGraph {
       mouseleave: () => tooltip.hide(),
       blur: () => tooltip.hide(),
       keydown: event => this.press(event),
-    }, this.canvas);
+    }, this.canvas, this.deeper);
     this.found = html('output', {class: 'found'});
     this.spoken = html('div', {class: 'spoken', 'aria-live': 'polite'});
     const key = name => html('kbd', {}, name);
@@ -78,6 +79,7 @@ class FlameGraph {
     this.cursor = piece.node;
     tooltip.hide();
     this.draw();
+    this.view.scrollTop = this.cursorCell.offsetTop - this.view.clientHeight / 3;
   }
 
   withPieceAt(event, action) {
@@ -93,10 +95,10 @@ class FlameGraph {
   }
 
   cell(piece) {
-    const NARROWEST_TEXT = 28;
+    const LETTER_WIDTH = 6.8;
     const {tree, top} = this;
     const matches = frame => this.matching.has(frame);
-    const {text, className, tone} = piece.count
+    const {text, mark = '', className, tone} = piece.count
       ? {text: `${format.count(piece.count)} narrow frames`, className: 'narrow', tone: 0}
       : this.look(piece.node);
     const depth = tree.depth[piece.node];
@@ -108,7 +110,8 @@ class FlameGraph {
     cell.className = `frame ${className}${isAncestor ? ' ancestor' : ''}`;
     cell.style.cssText =
       `left:${100 * left}%;width:${100 * width}%;--depth:${depth};--tone:${tone}`;
-    if (width * this.drawnWidth >= NARROWEST_TEXT) cell.textContent = text;
+    const letters = width * this.drawnWidth / LETTER_WIDTH;
+    if (letters >= 6) cell.textContent = mark + format.shortName(text, letters - mark.length);
     if (this.matcher) {
       cell.classList.toggle('match',
         piece.count ? tree.holds(piece, matches) : matches(tree.frame(piece.node)));
@@ -119,14 +122,16 @@ class FlameGraph {
 
   draw() {
     const MOST_CELLS = 3000;
+    const MOST_ROWS = 200;
     const {tree, top} = this;
     this.drawnWidth = this.view.offsetWidth;
     if (!this.drawnWidth) return;
     // Zooming into joined frames must part them, however many and however alike they are.
     const most = top.count ? tree.weight[top.node] : Infinity;
+    const lastRow = tree.depth[top.node] + MOST_ROWS;
     let below;
     for (let pixels = 2; !below || below.length > MOST_CELLS && pixels < 32; pixels *= 1.5) {
-      below = tree.piecesOf(top, Math.min(most, pixels * top.weight / this.drawnWidth));
+      below = tree.piecesOf(top, Math.min(most, pixels * top.weight / this.drawnWidth), lastRow);
     }
     const above = tree.ancestors(top.node).map(node => tree.pieceOf(node));
     const pieces = [...above, ...top.count ? [] : [top], ...below];
@@ -135,6 +140,7 @@ class FlameGraph {
     fill(this.canvas, pieces.map(piece => this.cell(piece)));
     const deepest = pieces.reduce((depth, {node}) => Math.max(depth, tree.depth[node]), 0);
     this.canvas.style.setProperty('--depth', deepest + 1);
+    this.deeper.hidden = deepest < lastRow;
     this.placeCursor(this.cursor);
   }
 

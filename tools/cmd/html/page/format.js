@@ -56,6 +56,22 @@ const format = {
     return unit ? `${number} ${unit}` : number;
   },
 
+  // The end of a C++ or Rust name says most, so template arguments and then scopes give way first.
+  shortName(name, letters) {
+    if (name.length <= letters || name.includes('operator')) return name;
+    let depth = 0;
+    const bare = name.replace(/[<>]|[^<>]+/g, part => {
+      if (part === '<') return depth++ ? '' : '<…>';
+      if (part === '>' && depth) depth--;
+      else if (!depth) return part;
+      return '';
+    });
+    const scopes = bare.split(/::(?![^(]*\))/);
+    let first = 0;
+    while (first + 1 < scopes.length && scopes.slice(first).join('::').length >= letters) first++;
+    return (first ? '…' : '') + scopes.slice(first).join('::');
+  },
+
   module(path) {
     return path.slice(path.lastIndexOf('/') + 1);
   },

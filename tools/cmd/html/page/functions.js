@@ -1,7 +1,14 @@
 // The sortable table of functions.
 /* global html, fill, format */
-/* exported FunctionTable */
+/* exported FunctionTable, nameCell */
 'use strict';
+
+function nameCell(name) {
+  const LETTERS = 120;
+  const short = format.shortName(name, LETTERS);
+  return html('span', {title: name},
+    short.length > 2 * LETTERS ? `${short.slice(0, 2 * LETTERS)}…` : short);
+}
 
 function errorBar(row, widest) {
   const at = fraction => `${100 * fraction / widest}%`;
@@ -22,7 +29,7 @@ class FunctionTable {
     // A column with `key` sorts by it: numbers downwards at first, and text upwards.
     this.columns = [
       {title: 'Function', className: 'name long', key: row => row.name,
-        cell: row => html('span', {title: row.name}, row.name)},
+        cell: row => nameCell(row.name)},
       {title: 'Module', className: 'soft module', key: module,
         cell: row => html('span', {title: row.module}, module(row))},
       {title: 'Self', className: 'number', key: row => row.share,

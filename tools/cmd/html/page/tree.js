@@ -53,7 +53,7 @@ class Tree {
 
   // What lies below a piece, or within one that stands for several. Neighbours lighter than `least`
   // are joined, because leaving them out would make their parent look as if it did their work.
-  piecesOf(top, least) {
+  piecesOf(top, least, deepest) {
     const pieces = [];
     const parents = [top.count ? this.parent[top.node] : top.node];
     while (parents.length) {
@@ -63,7 +63,7 @@ class Tree {
         if (piece.start < top.start || piece.start >= top.start + top.weight) continue;
         if (piece.weight >= least || this.frame(child).isGap) {
           pieces.push(piece);
-          parents.push(child);
+          if (this.depth[child] < deepest) parents.push(child);
           joined = null;
         } else if (joined) {
           joined.weight += piece.weight;
