@@ -93,9 +93,9 @@ void gathering_report(const struct gathering *gathering)
         return;
     }
     if (gathering->other)
-        message(
-            "using %s, the first of several sampled events; choose another with -e, as in -e %s",
-            gathering->event, gathering->other);
+        message("using %s, the first of several events to have samples; choose another with -e, as "
+                "in -e %s",
+                gathering->event, gathering->other);
     if (gathering->runs_without)
         message("left out %s run%s that did not sample %s",
                 number_grouped(gathering->runs_without).text, plural(gathering->runs_without),
