@@ -81,9 +81,9 @@ static void test_files(const char *path)
     expect_status(kallsyms_open("/no/such/file"), KALLSYMS_UNREADABLE, "a missing file is told");
 
     struct kallsyms *k = open_text(path, "\xef\xbb\xbf"
-                                         "FFFFFFFF81000000\tT  first \r\n\r\n$ a title\r\n"
+                                         "FFFFFFFF81000000\tT  first \r\n\r\n$ a title\r"
                                          "  0xffffffff81000010 t second [m]");
-    is_text(function_at(k, TEXT), "first", "a BOM, CRLF and odd blanks change nothing");
+    is_text(function_at(k, TEXT), "first", "a BOM, CRLF, CR and odd blanks change nothing");
     is_text(function_at(k, TEXT + 0x10), "second", "nor does a missing last newline");
     kallsyms_close(k);
 }

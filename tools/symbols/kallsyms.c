@@ -85,8 +85,8 @@ static int read_text(struct kallsyms *kallsyms)
 static char *take_word(char **at)
 {
     char *word = *at;
-    char *end = word + strcspn(word, " \t\r");
-    *at = end + strspn(end, " \t\r");
+    char *end = word + strcspn(word, " \t");
+    *at = end + strspn(end, " \t");
     *end = '\0';
     return word;
 }
@@ -119,7 +119,7 @@ static void parse_text(struct kallsyms *kallsyms)
     if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
         line += 3;
     for (char *end; line < limit; line = end + 1) {
-        end = strchrnul(line, '\n');
+        end = line + strcspn(line, "\r\n");
         *end = '\0';
         parse_line(kallsyms, line);
     }
