@@ -1,14 +1,14 @@
 use strict;
 use warnings;
-use JSON::PP qw(decode_json);
+use JSON::PP  qw(decode_json);
 use Recording qw(recording);
-use Tally qw(tally slurp spew parse_csv);
+use Tally     qw(tally slurp spew parse_csv);
 use Test::More;
 
 # A run whose functions made these many page faults.
 sub faults {
     my (%by_function) = @_;
-    my @samples = map { { stack => [ 'main', $_ ], period => $by_function{$_} } }
+    my @samples       = map { { stack => [ 'main', $_ ], period => $by_function{$_} } }
       grep { $by_function{$_} } sort keys %by_function;
     return { samples => \@samples, wall_ns => 1e9 };
 }
@@ -46,24 +46,24 @@ subtest 'functions are compared by cost, not by share' => sub {
 };
 
 subtest 'the gate' => sub {
-    is gate( '5%',  @by,   'old', 'new' ),  4, 'fails a regression';
-    is gate( '5%',  @by,   'old', 'same' ), 0, 'passes equal runs';
-    is gate( '5%',  @by,   'new', 'old' ),  0, 'passes an improvement';
-    is gate( '50%', @by,   'old', 'new' ),  0, 'passes a rise of just the limit';
-    is gate( '16%', 'old', 'new' ), 4, 'sees the total rise by a sixth';
-    is gate( '17%', 'old', 'new' ), 0, 'and no further';
+    is gate( '5%', @by, 'old', 'new' ),  4, 'fails a regression';
+    is gate( '5%', @by, 'old', 'same' ), 0, 'passes equal runs';
+    is gate( '5%', @by, 'new', 'old' ),  0, 'passes an improvement';
+    is gate( '50%', @by, 'old', 'new' ), 0, 'passes a rise of just the limit';
+    is gate( '16%', 'old', 'new' ),      4, 'sees the total rise by a sixth';
+    is gate( '17%', 'old', 'new' ),      0, 'and no further';
     series( 'added', 10, sub { faults( grown => 2000, steady => 4000, added => 50 ) } );
-    is gate( '5%', @by, 'old', 'added' ), 4, 'fails a function that appears';
+    is gate( '5%', @by, 'old', 'added' ),        4, 'fails a function that appears';
     is tally( 'compare', 'old', 'new' )->{exit}, 0, 'is only there when asked for';
 };
 
 subtest 'too few runs give no verdict' => sub {
-    my $few = compare( qw(--fail-above 5% --run 1-3 old new) );
-    is $few->{exit},                         1,              'three a side do not pass the gate';
-    is $few->{rows}{'page-faults'}{verdict}, 'too_few_runs', 'the row says why';
-    is $few->{rows}{'page-faults'}{change_low}, undef,       'and has no interval';
-    is gate( qw(5% --run 1-3 old same) ), 1, 'not even if they are equal';
-    is gate( qw(5% --run 1-4 -e page-faults old new) ), 4, 'four are enough for one row';
+    my $few = compare(qw(--fail-above 5% --run 1-3 old new));
+    is $few->{exit},                            1,              'three a side do not pass the gate';
+    is $few->{rows}{'page-faults'}{verdict},    'too_few_runs', 'the row says why';
+    is $few->{rows}{'page-faults'}{change_low}, undef,          'and has no interval';
+    is gate(qw(5% --run 1-3 old same)),         1,              'not even if they are equal';
+    is gate(qw(5% --run 1-4 -e page-faults old new)), 4,        'four are enough for one row';
 
     # Five a side reach 2/252, which seven rows multiply past 0.05.
     my $noisy = sub {
@@ -81,20 +81,20 @@ subtest 'too few runs give no verdict' => sub {
 subtest 'many small functions hide no regression' => sub {
     my $crowd = sub {
         my ( $run, $grown, $small ) = @_;
-        return faults( grown => $grown * 100, map { ( "f$_" => $small + ( $run + $_ ) % 3 ) } 1 .. 30 );
+        return faults( grown => $grown * 100,
+            map { ( "f$_" => $small + ( $run + $_ ) % 3 ) } 1 .. 30 );
     };
     series( 'crowd-old', 6, sub { $crowd->( shift, 2000, 1 ) } );
     series( 'crowd-new', 6, sub { $crowd->( shift, 3000, 2 ) } );
     my $pooled = compare( @by, qw(--fail-above 5% crowd-old crowd-new) );
-    is $pooled->{exit}, 4, 'pooled, they leave six runs a side enough';
+    is $pooled->{exit},                     4, 'pooled, they leave six runs a side enough';
     is $pooled->{rows}{'[other]'}{verdict}, 'increased', 'their own rise shows in one row';
     is gate( '5%', @by, qw(--min-share 0 crowd-old crowd-new) ), 1,
       'taken one by one they leave no verdict';
 };
 
 subtest 'runs that cannot be compared are left out' => sub {
-    series( 'failing', 10,
-        sub { +{ %{ faults( grown => 1 ) }, exit_code => $_[0] > 1 ? 2 : 0 } } );
+    series( 'failing', 10, sub { +{ %{ faults( grown => 1 ) }, exit_code => $_[0] > 1 ? 2 : 0 } } );
     my $failing = compare(qw(--fail-above 5% old failing));
     is $failing->{exit}, 1, 'failed runs in place of good ones give no verdict';
     like $failing->{err}, qr/failing: left out 9 failed runs/, 'and are counted';
@@ -150,10 +150,12 @@ subtest 'groups' => sub {
 
 subtest 'a program under another name is still the same code' => sub {
     for my $name (qw(before after)) {
-        my @samples = map { { stack => [ { function => $_, module => "/$name/$name" } ] } } 'f', q{};
+        my @samples = map { { stack => [ { function => $_, module => "/$name/$name" } ] } } 'f',
+          q{};
         series( $name, 5, sub { +{ command => ["./$name"], samples => \@samples } } );
     }
-    is_deeply [ map { $_->{change} } @{ compare( @by, qw(before after) )->{json}{rows} } ], [ 0, 0 ],
+    is_deeply [ map { $_->{change} } @{ compare( @by, qw(before after) )->{json}{rows} } ],
+      [ 0, 0 ],
       'its functions and its unnamed code each make one row';
 };
 

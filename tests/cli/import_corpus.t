@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # Public perf.data files against the figures that an independent parser found in them. TALLY_CORPUS
 # names a folder that holds the files and their expected.csv.
 
@@ -29,7 +30,7 @@ sub address_sum {
     for my $address (@addresses) {
         my $digits = sprintf '%016s', substr $address, 2;
         $high += hex substr $digits, 0, 8;
-        $low  += hex substr $digits, 8;
+        $low += hex substr $digits, 8;
     }
     return sprintf '0x%x', ( ( $high + ( $low >> 32 ) ) & 0xffff_ffff ) << 32 | $low & 0xffff_ffff;
 }
@@ -52,7 +53,8 @@ sub check_file {
     is sum0( map { $_->{throttles} } @totals ), $events->[0]{file_throttles}, 'the throttles agree';
     is scalar( grep { $_->{total_is} eq 'exact' } @totals ), 0, 'no total is called exact';
     my @times = map { $_->{time_ns} } @samples;
-    is scalar( grep { $times[$_] < $times[ $_ - 1 ] } 1 .. $#times ), 0, 'samples are in time order';
+    is scalar( grep { $times[$_] < $times[ $_ - 1 ] } 1 .. $#times ), 0,
+      'samples are in time order';
     return;
 }
 

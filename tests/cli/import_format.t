@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # The perf.data format, through files that are made here and so have known contents.
 
 use strict;
@@ -55,7 +56,11 @@ my %FORMS = (
 for my $form ( sort keys %FORMS ) {
     for my $mode (qw(file_bytes pipe_bytes)) {
         my $result = import_bytes( two_events( @{ $FORMS{$form} } )->$mode );
-        is_deeply [ $result->{exit}, table( samples => @COLUMNS ), table( runs => qw(host command) ) ],
+        is_deeply [
+            $result->{exit},
+            table( samples => @COLUMNS ),
+            table( runs    => qw(host command) )
+          ],
           [ 0, \@SAMPLES, ['made-up perf record'] ], "$form gives its samples and facts ($mode)";
     }
 }
@@ -93,8 +98,10 @@ subtest 'a record that is later than its round allows is still put in order' => 
 };
 
 subtest 'losses are counted once' => sub {
-    for my $case ( [ 0x10, 0, 9, 'perf\'s closing sum replaces LOST' ],
-        [ 0, 30, 7 + 9, 'the kernel\'s LOST_SAMPLES add to LOST' ] )
+    for my $case (
+        [ 0x10, 0,  9,     'perf\'s closing sum replaces LOST' ],
+        [ 0,    30, 7 + 9, 'the kernel\'s LOST_SAMPLES add to LOST' ]
+      )
     {
         my ( $read_format, $time, $lost, $name ) = @{$case};
         my $file = PerfData->new( events => [ { name => 'e', read_format => $read_format } ] );
@@ -130,7 +137,11 @@ subtest 'a cut file keeps every whole record' => sub {
     for my $kept ( 0, 3, $size, 3 * $size - 1, 5 * $size, 5 * $size + 70 ) {
         my $whole  = $kept > 5 * $size ? 5 : int $kept / $size;
         my $result = import_bytes( substr $bytes, 0, $start + $kept );
-        is_deeply [ $result->{exit}, table( totals => qw(event samples) ), table( runs => 'status' ) ],
+        is_deeply [
+            $result->{exit},
+            table( totals => qw(event samples) ),
+            table( runs   => 'status' )
+          ],
           [ 3, ["page-faults:u $whole"], ['incomplete'] ], "$kept bytes of records give $whole";
     }
     is import_bytes( substr $file->pipe_bytes, 0, -1 )->{exit}, 3, 'a cut pipe is incomplete too';

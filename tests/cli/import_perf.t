@@ -1,11 +1,12 @@
+#!/usr/bin/env perl
 # Files that the installed perf records, compared with `perf script` sample by sample.
 
 use strict;
 use warnings;
-use Cwd         qw(getcwd);
-use File::Copy  qw(copy);
-use List::Util  qw(sum0);
-use Tally       qw(tally run output_of csv_rows workload have_program slurp spew);
+use Cwd        qw(getcwd);
+use File::Copy qw(copy);
+use List::Util qw(sum0);
+use Tally      qw(tally run output_of csv_rows workload have_program slurp spew);
 use Test::More;
 
 plan skip_all => 'perf is not installed' if !have_program('perf');
@@ -41,7 +42,8 @@ sub comparable {
     my @lines;
     for my $sample (@samples) {
         my $function = $sample->{function} =~ /^touch_/ ? $sample->{function} : q{};
-        push @lines, join q{ }, $sample->{time_ns} - $samples[0]{time_ns}, @{$sample}{ @{$columns} },
+        push @lines, join q{ }, $sample->{time_ns} - $samples[0]{time_ns},
+          @{$sample}{ @{$columns} },
           $function;
     }
     return [ sort @lines ];
@@ -59,12 +61,13 @@ sub agrees {
 
 # perf writes no build IDs to a pipe, nor when it compresses.
 my %KINDS = (
-    'a plain file'      => [ "-e page-faults:u -c 7 -d -o in.data $PAGES",        q{} ],
-    'a pipe'            => [ "-e page-faults:u -c 7 -o - $PAGES >in.data",        '--trust-paths' ],
-    'a compressed file' => [ "-e page-faults:u -c 3 -z -m 64 -o in.data $PAGES",  '--trust-paths' ],
-    'a group' => [ "-e '{page-faults:u,minor-faults:u}' -c 9 -o in.data $PAGES", q{} ],
-    'a folder' => [ "-e page-faults:u -c 7 --threads -o in.data $PAGES", '--trust-paths' ],
-    'many processes' => [ '-e page-faults:u -c 7 -o in.data ' . workload('processes') . ' 30', q{} ],
+    'a plain file'      => [ "-e page-faults:u -c 7 -d -o in.data $PAGES",       q{} ],
+    'a pipe'            => [ "-e page-faults:u -c 7 -o - $PAGES >in.data",       '--trust-paths' ],
+    'a compressed file' => [ "-e page-faults:u -c 3 -z -m 64 -o in.data $PAGES", '--trust-paths' ],
+    'a group'  => [ "-e '{page-faults:u,minor-faults:u}' -c 9 -o in.data $PAGES", q{} ],
+    'a folder' => [ "-e page-faults:u -c 7 --threads -o in.data $PAGES",          '--trust-paths' ],
+    'many processes' =>
+      [ '-e page-faults:u -c 7 -o in.data ' . workload('processes') . ' 30', q{} ],
 );
 for my $kind ( sort keys %KINDS ) {
     my ( $arguments, $options ) = @{ $KINDS{$kind} };
@@ -105,7 +108,13 @@ subtest 'DWARF stacks are unwound' => sub {
 };
 
 subtest 'a killed perf record is salvaged' => sub {
-    spew( 'killer', "$PAGES; until [ \$(wc -c <in.data) -gt 20000 ]; do $PAGES; done; kill -9 \$PPID" );
+    spew( 'killer', <<"END" );
+for turn in \$(seq 200); do
+    $PAGES
+    [ \$(wc -c <in.data) -gt 20000 ] && break
+done
+kill -9 \$PPID
+END
     shell("rm -f in.data; $RECORD -e page-faults:u -c 7 -m 4 -o in.data sh killer");
     my $result = tally(qw(import in.data --trust-paths -o a.tally --force));
     is $result->{exit}, 3, 'the import says that it is incomplete';
@@ -119,7 +128,7 @@ subtest 'a killed perf record is salvaged' => sub {
         last if $end + $size > length $bytes;
         $end += $size;
     }
-    substr $bytes, 48, 8,  pack 'Q', $end - $start;
+    substr $bytes, 48, 8, pack 'Q', $end - $start;
     substr $bytes, 72, 32, "\0" x 32;
     my @columns = qw(pid tid period address);
     is_deeply comparable( \@columns, csv_rows('a.tally') ),

@@ -1,3 +1,4 @@
+#!/usr/bin/env perl
 # perf stat -x output, as perf writes it and as people save it.
 
 use strict;
@@ -38,43 +39,66 @@ my @TOTALS = (
 sub separated { my ($by) = @_; return $PLAIN =~ s/,(?!umask)/$by/gr }
 
 my %SAME = (
-    'the plain form'           => $PLAIN,
-    'a banner'                 => $BANNER . $PLAIN,
-    'semicolons'               => separated(q{;}),
-    'tabs'                     => separated("\t"),
-    'bars'                     => separated(q{|}),
-    'spaces'                   => separated(q{ }),
-    'CRLF and a BOM'           => "\xef\xbb\xbf" . ( $BANNER . $PLAIN ) =~ s/\n/\r\n/gr,
-    'CR alone'                 => $PLAIN =~ s/\n/\r/gr,
-    'UTF-16'                   => "\xff\xfe" . separated("\t") =~ s/(.)/$1\0/gsr,
-    'blank and empty rows'     => $PLAIN =~ s/\n/\n\n,,,,,,\n/gr,
-    'no final newline'         => $PLAIN =~ s/\n\z//r,
-    'a title and a header'     => "Counts for 2024\nvalue,unit,event,time,percent\n$PLAIN",
-    'the workload\'s output'   => "3,apples\nwarning: 2, or so\n$PLAIN",
-    'decimal commas'           => separated(q{;}) =~ s/[.]/,/gr,
-    'decimal commas under -x,' => $PLAIN =~ s/(\d)[.]\d{3},/$1,/gr =~ s/[.]/,/gr,
-    'every cell quoted'        => $PLAIN =~ s/([^,\n]+)/"$1"/gr,
-    'every line quoted'        => $PLAIN =~ s/(.+)/"$1"/gr,
+    'the plain form'            => $PLAIN,
+    'a banner'                  => $BANNER . $PLAIN,
+    'semicolons'                => separated(q{;}),
+    'tabs'                      => separated("\t"),
+    'bars'                      => separated(q{|}),
+    'spaces'                    => separated(q{ }),
+    'CRLF and a BOM'            => "\xef\xbb\xbf" . ( $BANNER . $PLAIN ) =~ s/\n/\r\n/gr,
+    'CR alone'                  => $PLAIN                                =~ s/\n/\r/gr,
+    'UTF-16'                    => "\xff\xfe" . separated("\t")          =~ s/(.)/$1\0/gsr,
+    'blank and empty rows'      => $PLAIN                                =~ s/\n/\n\n,,,,,,\n/gr,
+    'no final newline'          => $PLAIN                                =~ s/\n\z//r,
+    'a title and a header'      => "Counts for 2024\nvalue,unit,event,time,percent\n$PLAIN",
+    'the workload\'s output'    => "3,apples\nwarning: 2, or so\n$PLAIN",
+    'decimal commas'            => separated(q{;}) =~ s/[.]/,/gr,
+    'decimal commas under -x,'  => $PLAIN               =~ s/(\d)[.]\d{3},/$1,/gr =~ s/[.]/,/gr,
+    'every cell quoted'         => $PLAIN               =~ s/([^,\n]+)/"$1"/gr,
+    'every line quoted'         => $PLAIN               =~ s/(.+)/"$1"/gr,
     'trimmed zeros and padding' => ( $BANNER . $PLAIN ) =~ s/[.]00//gr =~ s/\n/,,\n/gr,
-    'grouped digits'            => $PLAIN =~ s/1076/"1,076"/r,
-    'digits grouped by points'  => separated(q{;}) =~ s/[.]/,/gr =~ s/1076/1.076/r,
-    'an empty first column'     => $PLAIN =~ s/^/,/mgr,
+    'grouped digits'            => $PLAIN               =~ s/1076/"1,076"/r,
+    'digits grouped by points'  => separated(q{;})      =~ s/[.]/,/gr =~ s/1076/1.076/r,
+    'an empty first column'     => $PLAIN               =~ s/^/,/mgr,
 );
 is_deeply totals( $SAME{$_} ), \@TOTALS, "$_: the totals are the same" for sort keys %SAME;
 
 my @CASES = (
-    [ 'an unknown unit is not taken for ns', "8.25,s,task-clock,9,100.00\n", '1 task-clock 8.25 estimated' ],
-    [ '-r is not exact', "7,,faults,1.42%,90,100.00,,\n", '1 faults 7 estimated' ],
-    [ '-r with decimal commas', "7,,faults,1,42%,90,100,00,,\n",  '1 faults 7 estimated' ],
-    [ '-r from a spreadsheet',  "7,,faults,0.0142,90,100,,\n",    '1 faults 7 estimated' ],
+    [
+        'an unknown unit is not taken for ns',
+        "8.25,s,task-clock,9,100.00\n",
+        '1 task-clock 8.25 estimated'
+    ],
+    [ '-r is not exact',         "7,,faults,1.42%,90,100.00,,\n", '1 faults 7 estimated' ],
+    [ '-r with decimal commas',  "7,,faults,1,42%,90,100,00,,\n", '1 faults 7 estimated' ],
+    [ '-r from a spreadsheet',   "7,,faults,0.0142,90,100,,\n",   '1 faults 7 estimated' ],
     [ '-r as the manual has it', "7,,faults,90,100.00,1.42%,,\n", '1 faults 7 estimated' ],
     [ 'an exponent has rounded', "1.23457E+11,,a,90,100\n",       '1 a 123457000000 estimated' ],
-    [ 'a unit has been scaled',  "5.25,Joules,power/pkg/,9,100.00,,\n", '1 power/pkg/ 5.25 estimated' ],
-    [ 'an old perf may have scaled', "7,page-faults\n",            '1 page-faults 7 estimated' ],
-    [ 'an old clock is in ms',   "1.500000,,task-clock,1500000,100.00\n", '1 task-clock 1500000 estimated' ],
-    [ 'a new clock is in ns',    "1500000,,task-clock,1500000,100.00\n",  '1 task-clock 1500000 exact' ],
-    [ 'cs:u is no count', "0,,context-switches:u,9,100.00,,\n", '1 context-switches:u  not_counted' ],
-    [ 'a breakpoint has one slash', "4,,mem:0x10/8:w,9,100.00,1.0,K/sec\n", '1 mem:0x10/8:w 4 exact' ],
+    [
+        'a unit has been scaled',
+        "5.25,Joules,power/pkg/,9,100.00,,\n",
+        '1 power/pkg/ 5.25 estimated'
+    ],
+    [ 'an old perf may have scaled', "7,page-faults\n", '1 page-faults 7 estimated' ],
+    [
+        'an old clock is in ms',
+        "1.500000,,task-clock,1500000,100.00\n",
+        '1 task-clock 1500000 estimated'
+    ],
+    [
+        'a new clock is in ns', "1500000,,task-clock,1500000,100.00\n",
+        '1 task-clock 1500000 exact'
+    ],
+    [
+        'cs:u is no count',
+        "0,,context-switches:u,9,100.00,,\n",
+        '1 context-switches:u  not_counted'
+    ],
+    [
+        'a breakpoint has one slash',
+        "4,,mem:0x10/8:w,9,100.00,1.0,K/sec\n",
+        '1 mem:0x10/8:w 4 exact'
+    ],
     [ 'CPUs add up',    "CPU0,5,,a,9,100.00,,\nCPU1,6,,a,9,100.00,,\n",         '1 a 11 exact' ],
     [ 'cores add up',   "S0-D0-C0,2,5,,a,9,100.00\nS0-D0-C1,2,6,,a,9,100.00\n", '1 a 11 exact' ],
     [ 'threads add up', "x,y-10,5,,a,9,100.00\nx y-11,6,,a,9,100.00\n",         '1 a 11 exact' ],
@@ -83,11 +107,23 @@ my @CASES = (
         "CPU0,5,,a,9,100.00,,\nCPU1,<not counted>,,a,0,0.00,,\n",
         '1 a 5 at_least'
     ],
-    [ 'cgroups stay apart', "5,,a,x,9,100.00\n6,,a,y,9,100.00\n", '1 a@x 5 exact', '1 a@y 6 exact' ],
-    [ 'a banner starts a run', "${BANNER}5,,a,9,100.00\n${BANNER}6,,b,9,100.00\n", '1 a 5 exact', '2 b 6 exact' ],
+    [
+        'cgroups stay apart', "5,,a,x,9,100.00\n6,,a,y,9,100.00\n", '1 a@x 5 exact',
+        '1 a@y 6 exact'
+    ],
+    [
+        'a banner starts a run',
+        "${BANNER}5,,a,9,100.00\n${BANNER}6,,b,9,100.00\n",
+        '1 a 5 exact', '2 b 6 exact'
+    ],
     [ 'so does a repeated event', "5,,a,9,100.00\n6,,a,9,100.00\n", '1 a 5 exact', '2 a 6 exact' ],
-    [ 'but not under a banner', "${BANNER}5,,a,9,100.00\n6,,a,9,100.00\n", '1 a 5 exact', '1 a 6 exact' ],
+    [
+        'but not under a banner',
+        "${BANNER}5,,a,9,100.00\n6,,a,9,100.00\n",
+        '1 a 5 exact', '1 a 6 exact'
+    ],
 );
+
 for my $case (@CASES) {
     my ( $name, $text, @totals ) = @{$case};
     is_deeply totals($text), \@totals, $name;
@@ -111,17 +147,18 @@ is_deeply totals("$INTERVALS     3.0000"), ['1 a 11 at_least'], 'a cut line leav
 is import_text("$INTERVALS     3.0000")->{exit}, 3, 'and the import incomplete';
 
 my @REFUSALS = (
-    [ "5,,a,9,100.00\n#N/A,,b,9,100.00\n",  qr/line 2 \(b\).*is not a count/ ],
-    [ "5,,a,9,100.00\n6,,b,9,NaN,,\n",      qr/line 2 \(b\).*"NaN" is not the percentage/ ],
+    [ "5,,a,9,100.00\n#N/A,,b,9,100.00\n", qr/line 2 \(b\).*is not a count/ ],
+    [ "5,,a,9,100.00\n6,,b,9,NaN,,\n",     qr/line 2 \(b\).*"NaN" is not the percentage/ ],
     [ "0.020100001,NaN,msec,a,9,100.00\n", qr/line 1 \(a\).*"NaN" is not a count/ ],
-    [ "5;;a;9;100\n1.076;;b;9;100\n",     qr/line 2 \(b\).*"1[.]076" is ambiguous/ ],
-    [ "10,5,msec,task-clock,9,100,0,,\n", qr/line 1 .*"10,5".*dropped a zero/ ],
+    [ "5;;a;9;100\n1.076;;b;9;100\n",      qr/line 2 \(b\).*"1[.]076" is ambiguous/ ],
+    [ "10,5,msec,task-clock,9,100,0,,\n",  qr/line 1 .*"10,5".*dropped a zero/ ],
     [ "5,,a,9,100.00\n####,,b,9,100.00\n", qr/line 2 \(b\).*"####" is not a count/ ],
     [ "5,,a,9,100.00\n,,b,9,100.00\n",     qr/line 2 \(b\).*"" is not a count/ ],
     [ " Performance counter stats for 'ls':\n\n   1,076      page-faults\n", qr/with -x/ ],
     [ "name,age\nsomeone,40\n",                                              qr/neither/ ],
     [ q{},                                                                   qr/empty/ ],
 );
+
 for my $refusal (@REFUSALS) {
     my ( $text, $cause ) = @{$refusal};
     like totals($text), $cause, "a refusal says $cause";

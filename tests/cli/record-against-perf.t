@@ -1,11 +1,11 @@
 # The same work, recorded by tally and by perf.
 use strict;
 use warnings;
-use Binaries qw(need_programs);
+use Binaries   qw(need_programs);
 use File::Copy qw(cp);
 use List::Util qw(sum0);
-use Recorder qw(why_not_recording recorded totals_of);
-use Tally qw(csv_rows have_program output_of run spew workload);
+use Recorder   qw(why_not_recording recorded totals_of);
+use Tally      qw(csv_rows have_program output_of run spew workload);
 use Test::More;
 
 need_programs('perf');
@@ -70,9 +70,14 @@ subtest 'a compile' => sub {
     my @arguments = qw(-e page-faults:u -c 1 -m 256 g++ -O2 -c source.cc);
     my ( $ours, $theirs ) = ( by_tally(@arguments), by_perf(@arguments) );
     my @names = ( top( $ours, 5 ), top( $theirs, 5 ) );
-    my @apart = grep { abs( ( $ours->{$_} // 0 ) - ( $theirs->{$_} // 0 ) ) > 0.02 || !$ours->{$_} || !$theirs->{$_} } @names;
+    my @apart = grep {
+             abs( ( $ours->{$_} // 0 ) - ( $theirs->{$_} // 0 ) ) > 0.02
+          || !$ours->{$_}
+          || !$theirs->{$_}
+    } @names;
     is "@apart", q{}, 'has the same top functions, with the same shares';
-    note sprintf '%5.2f%% %5.2f%% %s', 100 * $ours->{$_}, 100 * $theirs->{$_}, $_ for top( $theirs, 5 );
+    note sprintf '%5.2f%% %5.2f%% %s', 100 * $ours->{$_}, 100 * $theirs->{$_}, $_
+      for top( $theirs, 5 );
 };
 
 done_testing;

@@ -3,8 +3,8 @@ use strict;
 use warnings;
 use Binaries qw(build_frameless can_build);
 use Recorder qw(recorded why_not_recording);
-use Stacks qw(samples_like stacks_of);
-use Tally qw(have_program output_of run spew workload);
+use Stacks   qw(samples_like stacks_of);
+use Tally    qw(have_program output_of run spew workload);
 use Test::More;
 
 my $refusal = why_not_recording('task-clock');
@@ -36,7 +36,8 @@ callers_are $stacks, $from_start, 'through the C library, the PLT, the vDSO and 
 ok samples_like( $stacks, qr/;leaf_work;.*;compare$/ ), 'a callback is found below its library';
 
 callers_are unwound( 'dwarf', $frameless, 'signal', 150 ),
-  qr/$from_start;interrupt;(?:[^;]+;)+handler/, 'a signal handler leads back to what it interrupted';
+  qr/$from_start;interrupt;(?:[^;]+;)+handler/,
+  'a signal handler leads back to what it interrupted';
 callers_are unwound( 'dwarf', $frameless, 'thread', 150 ),
   qr/^\w+;(?!\[truncated)(?:[^;]+;){1,2}run_thread/, "a thread's stack is finished without main";
 callers_are unwound( 'dwarf', $frameless, 'deep', 150 ), qr/^\w+;\[truncated\];deep/,
@@ -45,13 +46,18 @@ callers_are unwound( 'dwarf', $frameless, 'deep', 150 ), qr/^\w+;\[truncated\];d
 my @builds = (
     [ 'a static program', $from_start, 'cc', '-static' ],
     [ "clang's tables",   $from_start, 'clang' ],
-    [ '.debug_frame alone', $from_start, 'cc', qw(-fno-asynchronous-unwind-tables -fno-unwind-tables) ],
+    [
+        '.debug_frame alone', $from_start,
+        'cc',                 qw(-fno-asynchronous-unwind-tables -fno-unwind-tables)
+    ],
 );
+
 for my $build (@builds) {
     my ( $name, $callers, @compiler ) = @{$build};
   SKIP: {
         skip "cannot build with @compiler", 1 if !can_build(@compiler);
-        callers_are unwound( 'dwarf', build_frameless( 'built', @compiler ), 'calls', 150 ), $callers,
+        callers_are unwound( 'dwarf', build_frameless( 'built', @compiler ), 'calls', 150 ),
+          $callers,
           "$name can be unwound";
     }
 }
@@ -70,16 +76,18 @@ SKIP: {
 
 subtest 'a g++ compile, beside perf' => sub {
     plan skip_all => 'needs g++ and perf' if !have_program('g++') || !have_program('perf');
-    spew( 'job.cc', "#include <map>\n#include <string>\ntemplate class std::map<std::string, int>;\n" );
+    spew( 'job.cc',
+        "#include <map>\n#include <string>\ntemplate class std::map<std::string, int>;\n" );
     my @compile = qw(g++ -O2 -c job.cc);
-    my @perf = qw(perf record -N -z -e task-clock:u -F 999 --call-graph dwarf -o perf.data --);
+    my @perf    = qw(perf record -N -z -e task-clock:u -F 999 --call-graph dwarf -o perf.data --);
     plan skip_all => 'perf cannot record this' if run( @perf, @compile )->{exit};
 
     unwound( 'dwarf', @compile );
-    cmp_ok -s 'perf.data', '>=', 5 * -s 'a.tally', "the file is 5 times smaller than perf's with -z";
+    cmp_ok -s 'perf.data', '>=', 5 * -s 'a.tally',
+      "the file is 5 times smaller than perf's with -z";
 
     local $ENV{DEBUGINFOD_URLS} = q{};
-    my $script = output_of( qw(perf script -i perf.data --no-inline -F), 'ip,sym' );
+    my $script  = output_of( qw(perf script -i perf.data --no-inline -F), 'ip,sym' );
     my $by_perf = () = $script =~ /^\s+\w+ main$/mg;
 
     # With -z, perf records no build IDs.

@@ -1,9 +1,10 @@
 use strict;
 use warnings;
-use Binaries qw(need_programs can_build);
+use Binaries   qw(need_programs can_build);
 use File::Copy qw(cp);
 use List::Util qw(uniq);
-use Recorder qw(why_not_recording why_not_unprivileged unprivileged recorded start finish wait_until);
+use Recorder
+  qw(why_not_recording why_not_unprivileged unprivileged recorded start finish wait_until);
 use Tally qw(csv_rows have_program output_of run slurp source_path spew tally);
 use Test::More;
 
@@ -15,8 +16,15 @@ my @FAULTS = qw(-e page-faults -c 1);
 # Every build has the same layout, and a function work_NAME.
 sub build {
     my ( $path, $name, @flags ) = @_;
-    output_of( qw(cc -O1 -D_GNU_SOURCE -fno-omit-frame-pointer -fno-optimize-sibling-calls),
-        '-Wl,--build-id', "-DWORK=work_$name", '-o', $path, source_path('tests/workloads/namesake.c'), @flags );
+    output_of(
+        qw(cc -O1 -D_GNU_SOURCE -fno-omit-frame-pointer -fno-optimize-sibling-calls),
+        '-Wl,--build-id',
+        "-DWORK=work_$name",
+        '-o',
+        $path,
+        source_path('tests/workloads/namesake.c'),
+        @flags
+    );
     return $path;
 }
 
@@ -41,13 +49,20 @@ sub work_of {
     return work_in('run.tally');
 }
 
-# Runs the steps `during` while the recorder is stopped, so that it sees them only when they are over.
+# The recorder is stopped for the steps `during`, so it sees them only when they are over.
 sub record_late {
     my (%steps) = @_;
     unlink qw(ready go done resumed);
-    my @command = ( './host', @{ $steps{before} // [] }, qw(make ready await go), @{ $steps{during} },
-        qw(make done await resumed), @{ $steps{after} // [] } );
-    my $recorder = start( 'late', qw(tally record -q --force -I 20 -o late.tally), @FAULTS, @command );
+    my @command = (
+        './host',
+        @{ $steps{before} // [] },
+        qw(make ready await go),
+        @{ $steps{during} },
+        qw(make done await resumed),
+        @{ $steps{after} // [] }
+    );
+    my $recorder =
+      start( 'late', qw(tally record -q --force -I 20 -o late.tally), @FAULTS, @command );
     wait_until( sub { -e 'ready' } );
     kill 'STOP', $recorder;
     wait_until( sub { slurp("/proc/$recorder/stat") =~ /\) T / } );
@@ -64,9 +79,9 @@ sub wait_for_samples {
     return wait_until( sub { tally( 'csv', $file )->{out} =~ tr/\n// > $count } );
 }
 
-build( $_,        $_ ) for qw(a b c);
-build( "$_-bare", $_, '-Wl,--build-id=none' ) for qw(a b);
-build( "$_.so",   $_, qw(-shared -fPIC), '-Wl,-Bsymbolic' ) for qw(a b);
+build( $_, $_ )                                           for qw(a b c);
+build( "$_-bare", $_, '-Wl,--build-id=none' )             for qw(a b);
+build( "$_.so", $_, qw(-shared -fPIC), '-Wl,-Bsymbolic' ) for qw(a b);
 build( 'host', 'host', qw(-DLOADS -ldl) );
 
 for my $kind ( q{}, '-bare' ) {
@@ -89,7 +104,8 @@ for my $kind ( q{}, '-bare' ) {
         copy_program( "b$kind", 'next' );
         is_deeply record_late( during => [qw(child 3 ./prog work 300 move next prog)] ), {},
           'is gone before the recorder can look, and takes no names from its successor';
-        like output_of(qw(tally info late.tally)), qr/prog:\s+the\s+file\s+there\s+now\s+is\s+not/, 'the run says so';
+        like output_of(qw(tally info late.tally)), qr/prog:\s+the\s+file\s+there\s+now\s+is\s+not/,
+          'the run says so';
     };
 }
 
@@ -113,7 +129,8 @@ subtest 'lost mapping records leave no stale name' => sub {
         }
     );
     is $work->{a}, 2, 'the closed library gets none of the faults at its addresses';
-    like output_of(qw(tally info late.tally)), qr/mappings\s+or\s+processes\s+were\s+lost/, 'the run says why';
+    like output_of(qw(tally info late.tally)), qr/mappings\s+or\s+processes\s+were\s+lost/,
+      'the run says why';
     ok $work->{b} >= 5 && $work->{b} <= 15, 'the new one is named once /proc has shown it';
 };
 
@@ -121,8 +138,11 @@ for my $flags ( [qw(-no-pie -fno-pie)], ['-static'], ['-static-pie'] ) {
   SKIP: {
         skip "cc cannot link with @{$flags}", 1 if !can_build( 'cc', @{$flags} );
         build( "fixed-$_", $_, @{$flags} ) for qw(a b);
-        is_deeply work_of(qw(./fixed-a work 100 exec ./fixed-b work 200 exec ./c work 400 exec ./fixed-a work 700)),
-          { a => 8, b => 2, c => 4 }, "each program in a chain of execs has its own names (@{$flags})";
+        is_deeply work_of(
+            qw(./fixed-a work 100 exec ./fixed-b work 200 exec ./c work 400 exec ./fixed-a work 700)
+          ),
+          { a => 8, b => 2, c => 4 },
+          "each program in a chain of execs has its own names (@{$flags})";
     }
 }
 
@@ -142,23 +162,29 @@ subtest 'another mount namespace' => sub {
       if !have_program('unshare') || run( @unshare, qw(mount --bind a b) )->{exit};
     for my $kind ( q{}, '-bare' ) {
         unlink qw(ready go);
-        my $script = "mount --bind a$kind b$kind && exec ./b$kind work 300 make ready await go";
-        my $recorder = start( 'inside', qw(tally record -q --force -I 20 -o inside.tally), @FAULTS, @unshare, 'sh', '-c', $script );
+        my $script   = "mount --bind a$kind b$kind && exec ./b$kind work 300 make ready await go";
+        my $recorder = start( 'inside', qw(tally record -q --force -I 20 -o inside.tally),
+            @FAULTS, @unshare, 'sh', '-c', $script );
 
         # Its files can be reached only while it lives.
-        wait_until( sub { -e 'ready' && tally(qw(folded inside.tally))->{out} =~ /^b\S*;.* 3\d\d$/m } );
+        wait_until(
+            sub { -e 'ready' && tally(qw(folded inside.tally))->{out} =~ /^b\S*;.* 3\d\d$/m } );
         spew('go');
         finish($recorder);
-        is_deeply work_in('inside.tally'), { a => 3 }, "gets the names of the file that it sees (a$kind)";
+        is_deeply work_in('inside.tally'), { a => 3 },
+          "gets the names of the file that it sees (a$kind)";
     }
 };
 
 subtest 'frame-pointer chains' => sub {
-    plan skip_all => 'checked on x86-64 and arm64 only' if output_of(qw(uname -m)) !~ /x86_64|aarch64/;
+    plan skip_all => 'checked on x86-64 and arm64 only'
+      if output_of(qw(uname -m)) !~ /x86_64|aarch64/;
     recorded( 'run.tally', @FAULTS, qw(./a decoy 300 signal 500) );
     my $folded = output_of(qw(tally folded run.tally));
-    like $folded, qr/^a;\[truncated\];main;decoy;(?:entry;)?work_a 30\d$/m, 'a function pointer is no caller';
-    like $folded, qr/^a;(?!\[truncated).*;handler;(?:entry;)?work_a 50\d$/m, 'a signal handler has callers';
+    like $folded, qr/^a;\[truncated\];main;decoy;(?:entry;)?work_a 30\d$/m,
+      'a function pointer is no caller';
+    like $folded, qr/^a;(?!\[truncated).*;handler;(?:entry;)?work_a 50\d$/m,
+      'a signal handler has callers';
 };
 
 subtest 'without privilege' => sub {
@@ -173,9 +199,10 @@ subtest 'more programs than descriptors' => sub {
     my $script = 'ulimit -n 256 && exec tally record -q -o many.tally -e page-faults -c 1 -m 1024 '
       . q{sh -c 'for p in ./many[0-9]*; do $p work 20; done'};
     plan skip_all => 'cannot record within 256 descriptors' if run( 'sh', '-c', $script )->{exit};
-    my %named = map { $_->{module} => $_->{function} } grep { $_->{function} =~ /^work_/ }
-      csv_rows(qw(--table functions many.tally));
-    is scalar( grep { $named{$_} eq ( /[13579]$/ ? 'work_a' : 'work_b' ) } keys %named ), 400, 'each is named';
+    my %named = map { $_->{module} => $_->{function} }
+      grep { $_->{function} =~ /^work_/ } csv_rows(qw(--table functions many.tally));
+    is scalar( grep { $named{$_} eq ( /[13579]$/ ? 'work_a' : 'work_b' ) } keys %named ), 400,
+      'each is named';
 };
 
 done_testing;

@@ -1,12 +1,12 @@
 # Names in live recordings: lines, stripped and damaged binaries, PLT stubs and JIT code.
 use strict;
 use warnings;
-use Binaries qw(addr2line build_frameless need_programs);
+use Binaries   qw(addr2line build_frameless need_programs);
 use File::Path qw(make_path);
 use List::Util qw(uniq);
-use Recorder qw(recorded why_not_recording);
-use Stacks qw(samples_like stacks_of);
-use Tally qw(csv_rows have_program output_of slurp spew tally);
+use Recorder   qw(recorded why_not_recording);
+use Stacks     qw(samples_like stacks_of);
+use Tally      qw(csv_rows have_program output_of slurp spew tally);
 use Test::More;
 
 need_programs(qw(cc addr2line objcopy readelf));
@@ -28,7 +28,8 @@ for my $compiler (qw(gcc clang)) {
         my @rows   = grep { $_->{line} } own_rows( 'a.tally', 'lined' );
         my @judged = addr2line( 'addr2line', $program, [ map { hex $_->{offset} } @rows ] );
         is_deeply [ map { "$_->{function} $_->{file}:$_->{line}" } @rows ],
-          [ map { s/\t.*//r } @judged ], "each sample's line from $compiler is that of addr2line -i";
+          [ map { s/\t.*//r } @judged ],
+          "each sample's line from $compiler is that of addr2line -i";
         ok samples_like( stacks_of('a.tally'), qr/;leaf_work;stir_\[i\]$/ ),
           'and the inlined call is a frame of its own';
     }
@@ -44,8 +45,10 @@ subtest 'a stripped program' => sub {
       'is recorded without names';
 
     build_frameless( 'shipped', 'cc', '-Dleaf_work=never_ran' );
-    like tally(qw(symbolize a.tally -o b.tally))->{err}, qr/shipped .*refused/, 'a rebuild is refused';
-    is_deeply [ uniq map { $_->{function} } own_rows( 'b.tally', 'shipped' ) ], [q{}], 'and lends no name';
+    like tally(qw(symbolize a.tally -o b.tally))->{err}, qr/shipped .*refused/,
+      'a rebuild is refused';
+    is_deeply [ uniq map { $_->{function} } own_rows( 'b.tally', 'shipped' ) ], [q{}],
+      'and lends no name';
 
     unlink $program;
     output_of(qw(tally symbolize a.tally --debug-dir vault -o c.tally));
@@ -100,7 +103,8 @@ END
     my ($pid) = recorded( 'a.tally', @sampling, qw(node --perf-basic-prof job.js) ) =~ /(\d+)/;
     unlink "/tmp/perf-$pid.map";
     my $stacks = stacks_of('a.tally');
-    ok samples_like( $stacks, qr/\b(churn|busy) \S*job\.js:[^;]*_\[j\]$/ ), 'compiled code is named';
+    ok samples_like( $stacks, qr/\b(churn|busy) \S*job\.js:[^;]*_\[j\]$/ ),
+      'compiled code is named';
     ok samples_like( $stacks, qr/\blate [^;]*_\[j\]$/ ), 'and so is code that was compiled later';
 };
 

@@ -1,12 +1,12 @@
 # The recorder that `make static` builds.
 use strict;
 use warnings;
-use Binaries qw(build_frameless can_build need_programs);
+use Binaries   qw(build_frameless can_build need_programs);
 use File::Copy qw(cp);
 use File::Path qw(make_path);
-use Recorder qw(why_not_recording);
-use Stacks qw(samples_like stacks_of);
-use Tally qw(build_path output_of run);
+use Recorder   qw(why_not_recording);
+use Stacks     qw(samples_like stacks_of);
+use Tally      qw(build_path output_of run);
 use Test::More;
 
 my $recorder = build_path('static/tally-record');
@@ -17,7 +17,7 @@ unlike output_of( 'readelf', '-ld', $recorder ), qr/INTERP|NEEDED/, 'it needs no
 
 SKIP: {
     my $refusal = why_not_recording('task-clock');
-    skip $refusal, 2 if $refusal;
+    skip $refusal,                         2 if $refusal;
     skip 'cannot build a static workload', 2 if !can_build( 'cc', '-static' );
     make_path('bare');
     cp( $recorder, 'bare/recorder' );
@@ -27,7 +27,10 @@ SKIP: {
     my $ran = run( qw(chroot bare /recorder -e task-clock:u -F 999 --call-graph dwarf --lines),
         qw(-o /a.tally /job calls 150) );
     is $ran->{exit}, 0, 'it records in a root that holds nothing else' or diag $ran->{err};
-    ok samples_like( stacks_of('bare/a.tally'), qr/;main;outer;aligned;middle;leaf_work;stir_\[i\]$/ ),
+    ok samples_like(
+        stacks_of('bare/a.tally'),
+        qr/;main;outer;aligned;middle;leaf_work;stir_\[i\]$/
+      ),
       'with names, callers and inline frames';
 }
 

@@ -1,11 +1,11 @@
 # tally symbolize, on composed recordings of a program whose addresses binutils gives.
 use strict;
 use warnings;
-use Binaries qw(addr2line build_frameless build_id instructions need_programs symbols);
+use Binaries   qw(addr2line build_frameless build_id instructions need_programs symbols);
 use File::Copy qw(cp);
 use File::Path qw(make_path);
-use Recording qw(recording);
-use Tally qw(csv_rows output_of slurp spew tally);
+use Recording  qw(recording);
+use Tally      qw(csv_rows output_of slurp spew tally);
 use Test::More;
 
 need_programs(qw(cc addr2line nm objcopy objdump readelf));
@@ -16,8 +16,8 @@ my $id      = build_id($program);
 my $symbols = symbols($program);
 output_of( 'objcopy', '--only-keep-debug', $program, 'debug/some-name' );
 
-my @in_leaf = instructions( $program, 'leaf_work' );
-my @judged  = addr2line( 'addr2line', $program, \@in_leaf );
+my @in_leaf    = instructions( $program, 'leaf_work' );
+my @judged     = addr2line( 'addr2line', $program, \@in_leaf );
 my ($stirring) = grep { $judged[$_] =~ /^stir / } 0 .. $#judged;
 my ( $file, $line ) = $judged[$stirring] =~ /^stir (\S+):(\d+)/;
 
@@ -79,7 +79,7 @@ like symbolize(qw(offsets.tally --debug-dir debug))->{err}, qr/binary is needed 
   'a debug file alone cannot place file offsets';
 is folded(), $unnamed, 'so it names none';
 symbolize(qw(offsets.tally --debug-dir debug --debug-dir elsewhere));
-is folded(), $named, 'with the binary beside it, it can';
+is folded(),                                    $named, 'with the binary beside it, it can';
 is hex( ( csv_rows('out.tally') )[0]{offset} ), $in_leaf[$stirring], 'they become ELF addresses';
 
 spew( 'cut.tally', slurp('far.tally'), substr slurp('near.tally'), 0, -10 );

@@ -1,10 +1,10 @@
 # Lines and inline frames of every instruction, against addr2line -i.
 use strict;
 use warnings;
-use Binaries qw(addr2line build_frameless can_build instructions look_up need_programs);
+use Binaries   qw(addr2line build_frameless can_build instructions look_up need_programs);
 use File::Copy qw(cp);
 use File::Path qw(make_path);
-use Tally qw(have_program output_of spew);
+use Tally      qw(have_program output_of spew);
 use Test::More;
 
 need_programs(qw(cc addr2line nm objcopy objdump));
@@ -15,7 +15,10 @@ my @functions = qw(main outer aligned middle leaf_work compare);
 my ($llvm) = grep { have_program($_) } 'llvm-addr2line', map { "llvm-addr2line-$_" } 14 .. 22;
 
 # The two tools differ on the file of an instruction that has no line.
-sub known_lines { my @answers = @_; return [ map { s/ \S*:0\b/ ?/gr } @answers ] }
+sub known_lines {
+    my @answers = @_;
+    return [ map { s/ \S*:0\b/ ?/gr } @answers ];
+}
 
 my @builds = (
     [ 'addr2line', 'gcc',   '-gdwarf-4' ],
@@ -45,8 +48,10 @@ subtest 'a function that the linker dropped' => sub {
     my $unused = "volatile int v;\nvoid unused(void) {\n" . "v = v * 3 + 1;\n" x 3000 . "}\n";
     spew( 'dropped.c', $unused, "#line 90000\nint main(void) { v++; v *= 7; return v / 3; }\n" );
     output_of( qw(cc -g -fPIE -pie -ffunction-sections -o dropped dropped.c), '-Wl,--gc-sections' );
-    my %answers = map { s/ .*:/:/r => 1 } look_up( 'lines', 'dropped', [ instructions( 'dropped', 'main' ) ] );
-    is_deeply [ keys %answers ], ['main:90000'], 'lends no line to the code that took its addresses';
+    my %answers =
+      map { s/ .*:/:/r => 1 } look_up( 'lines', 'dropped', [ instructions( 'dropped', 'main' ) ] );
+    is_deeply [ keys %answers ], ['main:90000'],
+      'lends no line to the code that took its addresses';
 };
 
 subtest 'DWARF that dwz has shared out' => sub {

@@ -1,10 +1,10 @@
 # Function names from ELF files, against what binutils says of the same files.
 use strict;
 use warnings;
-use Binaries qw(build_frameless build_id can_build look_up need_programs symbols);
+use Binaries   qw(build_frameless build_id can_build look_up need_programs symbols);
 use File::Copy qw(cp);
 use File::Path qw(make_path);
-use Tally qw(output_of spew);
+use Tally      qw(output_of spew);
 use Test::More;
 
 need_programs(qw(cc nm objcopy objdump readelf strip));
@@ -16,9 +16,12 @@ my @starts    = map { $symbols->{$_}{start} } @functions;
 my @ends      = map { $symbols->{$_}{start} + $symbols->{$_}{size} - 1 } @functions;
 my @unnamed   = (q{?}) x @functions;
 
-sub names { my ( $binary, @folders ) = @_; return [ look_up( 'names', $binary, \@starts, @folders ) ] }
+sub names {
+    my ( $binary, @folders ) = @_;
+    return [ look_up( 'names', $binary, \@starts, @folders ) ];
+}
 
-is_deeply names($program), \@functions, 'a function begins where nm says';
+is_deeply names($program),                          \@functions, 'a function begins where nm says';
 is_deeply [ look_up( 'names', $program, \@ends ) ], \@functions, 'and reaches to its last byte';
 
 for my $name (@functions) {
@@ -57,7 +60,7 @@ END
 subtest 'debug files' => sub {
     make_path(qw(alone linked/.debug loose/deep/down other));
     output_of( 'objcopy', '--only-keep-debug', '--compress-debug-sections', $program, 'names.dbg' );
-    output_of( 'objcopy', '--strip-all', '--add-gnu-debuglink=names.dbg', $program, "$_/app" )
+    output_of( 'objcopy', '--strip-all',       '--add-gnu-debuglink=names.dbg', $program, "$_/app" )
       for qw(alone linked);
     is_deeply names('alone/app'), \@unnamed, 'a stripped program alone has no names';
 
@@ -77,20 +80,21 @@ subtest 'debug files' => sub {
 
     my $bare = build_frameless( 'bare', 'cc', '-Wl,--build-id=none' );
     my @at   = ( symbols($bare)->{outer}{start} );
-    output_of( 'objcopy', '--only-keep-debug', $bare, 'bare.dbg' );
-    output_of( 'objcopy', '--strip-all', '--add-gnu-debuglink=bare.dbg', $bare );
-    is_deeply [ look_up( 'names', $bare, \@at ) ], ['outer'], 'without a build ID, a checksum will do';
+    output_of( 'objcopy', '--only-keep-debug', $bare,                          'bare.dbg' );
+    output_of( 'objcopy', '--strip-all',       '--add-gnu-debuglink=bare.dbg', $bare );
+    is_deeply [ look_up( 'names', $bare, \@at ) ], ['outer'],
+      'without a build ID, a checksum will do';
     build_frameless( 'bare.dbg', 'cc', '-Wl,--build-id=none', '-Douter=renamed' );
     is_deeply [ look_up( 'names', $bare, \@at ) ], [q{?}], 'and a wrong checksum will not';
 };
 
 my @plt_builds = (
-    [ q{}, '-Wl,-z,lazy' ],
-    [ q{}, '-no-pie' ],
-    [ q{}, '-Wl,-z,now' ],
-    [ q{}, '-fcf-protection', '-Wl,-z,ibtplt' ],
-    [ q{}, '-fuse-ld=gold' ],
-    [ q{}, '-fuse-ld=lld' ],
+    [ q{},                  '-Wl,-z,lazy' ],
+    [ q{},                  '-no-pie' ],
+    [ q{},                  '-Wl,-z,now' ],
+    [ q{},                  '-fcf-protection', '-Wl,-z,ibtplt' ],
+    [ q{},                  '-fuse-ld=gold' ],
+    [ q{},                  '-fuse-ld=lld' ],
     [ 'aarch64-linux-gnu-', '-pie' ],
     [ 'aarch64-linux-gnu-', '-no-pie', '-Wl,-z,force-bti,-z,pac-plt' ],
 );
@@ -103,7 +107,8 @@ for my $build (@plt_builds) {
         skip "objdump names no stub under @flags", 1 if !%stubs;
         my @at = sort keys %stubs;
         is_deeply [ look_up( 'names', $binary, [ map { ( hex, 5 + hex ) } @at ] ) ],
-          [ map { ( $_, $_ ) } @stubs{@at} ], "PLT stubs are named as objdump does: ${prefix}gcc @flags";
+          [ map { ( $_, $_ ) } @stubs{@at} ],
+          "PLT stubs are named as objdump does: ${prefix}gcc @flags";
     }
 }
 

@@ -4,9 +4,9 @@ package Binaries;
 
 use strict;
 use warnings;
-use Carp qw(croak);
+use Carp     qw(croak);
 use Exporter qw(import);
-use Tally qw(have_program helper output_of run source_path spew);
+use Tally    qw(have_program helper output_of run source_path spew);
 use Test::More;
 
 our @EXPORT_OK = qw(need_programs build_frameless can_build build_id symbols instructions look_up
@@ -22,8 +22,8 @@ sub need_programs {
 # build_frameless(OUTPUT, COMPILER, FLAG...) compiles tests/workloads/frameless.c.
 sub build_frameless {
     my ( $output, $compiler, @flags ) = @_;
-    output_of( $compiler, qw(-D_GNU_SOURCE -O2 -g -pthread), '-Wl,--build-id',
-        @flags, '-o', $output, source_path('tests/workloads/frameless.c') );
+    output_of( $compiler, qw(-D_GNU_SOURCE -O2 -g -pthread),
+        '-Wl,--build-id', @flags, '-o', $output, source_path('tests/workloads/frameless.c') );
     return "./$output";
 }
 
@@ -55,7 +55,8 @@ sub symbols {
 sub instructions {
     my ( $binary, @names ) = @_;
     my @functions = @{ symbols($binary) }{@names};
-    my @addresses = map { hex } output_of( 'objdump', '-d', '--no-show-raw-insn', $binary ) =~ /^ +(\w+):\t/mg;
+    my @addresses =
+      map { hex } output_of( 'objdump', '-d', '--no-show-raw-insn', $binary ) =~ /^ +(\w+):\t/mg;
     return grep {
         my $at = $_;
         grep { $_ && $at >= $_->{start} && $at < $_->{start} + $_->{size} } @functions
@@ -77,7 +78,8 @@ sub look_up {
 # What a program like addr2line says, in the form of look_up('lines', ...).
 sub addr2line {
     my ( $program, $binary, $addresses ) = @_;
-    my $text = output_of( { stdin => address_file($addresses) }, $program, qw(-a -i -f -e), $binary );
+    my $text =
+      output_of( { stdin => address_file($addresses) }, $program, qw(-a -i -f -e), $binary );
     $text =~ s/ \(discriminator \d+\)//g;
     $text =~ s/:\?$/:0/mg;
     $text =~ s/^\?\?/?/mg;

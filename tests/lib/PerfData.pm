@@ -48,12 +48,14 @@ sub add_stamped {
 sub sample {
     my ( $self, %fields ) = @_;
     my @values = ( id_of(%fields), $fields{ip}, 10, 11, $fields{time}, 3, 0, $fields{period} // 1 );
-    return $self->add( 9, 2, $self->bytes( 'Q Q L L Q L L Q', @values ) . ( $fields{tail} // q{} ) );
+    return $self->add( 9, 2,
+        $self->bytes( 'Q Q L L Q L L Q', @values ) . ( $fields{tail} // q{} ) );
 }
 
 sub comm {
     my ( $self, %fields ) = @_;
-    return $self->add_stamped( 3, $self->bytes( 'L L', 10, 11 ) . padded( $fields{name} ), %fields );
+    return $self->add_stamped( 3, $self->bytes( 'L L', 10, 11 ) . padded( $fields{name} ),
+        %fields );
 }
 
 sub mmap {
@@ -150,7 +152,8 @@ sub file_bytes {
     my @events = @{ $self->{events} };
     my $ids    = $self->bytes( 'Q*', map { $FIRST_ID + $_ } 0 .. $#events );
     my $attrs  = join q{},
-      map { $self->attr_bytes( $events[$_] ) . $self->bytes( 'Q Q', 104 + 8 * $_, 8 ) } 0 .. $#events;
+      map { $self->attr_bytes( $events[$_] ) . $self->bytes( 'Q Q', 104 + 8 * $_, 8 ) }
+      0 .. $#events;
 
     my @features = $self->features;
     my $at       = $self->data_offset + length( $self->{data} ) + 16 * @features;

@@ -4,9 +4,9 @@ package Stacks;
 
 use strict;
 use warnings;
-use Exporter qw(import);
+use Exporter   qw(import);
 use List::Util qw(sum0);
-use Tally qw(output_of);
+use Tally      qw(output_of);
 
 our @EXPORT_OK = qw(stacks_of samples_like);
 

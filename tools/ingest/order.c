@@ -125,6 +125,7 @@ static bool deliver_oldest(struct order *order)
 {
     struct streak *oldest = &order->heap.items[0];
     struct block *block = oldest->block;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a block lasts while a record in it is pending. */
     const struct held_record *held = record_at(block, oldest->offset);
     struct timed_record record = {held->time, held->tag, held->size, held + 1};
 

@@ -4,19 +4,21 @@
 #include "cli/text.h"
 #include "support/memory.h"
 
-static const struct comparison_row *first_with(const struct comparison *comparison,
-                                               enum verdict verdict)
+static bool find_row(const struct comparison *comparison, enum verdict verdict,
+                     const struct comparison_row **row)
 {
-    for (size_t i = 0; i < comparison->rows.count; i++)
-        if (comparison->rows.items[i].verdict == verdict)
-            return &comparison->rows.items[i];
-    return NULL;
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        *row = &comparison->rows.items[i];
+        if ((*row)->verdict == verdict)
+            return true;
+    }
+    return false;
 }
 
 char *advice_on_runs(const struct comparison *comparison)
 {
-    const struct comparison_row *row = first_with(comparison, VERDICT_TOO_FEW_RUNS);
-    if (!row)
+    const struct comparison_row *row;
+    if (!find_row(comparison, VERDICT_TOO_FEW_RUNS, &row))
         return NULL;
     /* Rows that are too tied to count now may count once there are more runs. */
     size_t needed = runs_needed(comparison->rows.count);
@@ -61,8 +63,8 @@ struct gate gate_judge(const struct comparison *comparison, double limit)
         free(advice);
         return (struct gate){GATE_NO_VERDICT, limit, reason};
     }
-    const struct comparison_row *lopsided = first_with(comparison, VERDICT_NOT_MEASURED);
-    if (lopsided)
+    const struct comparison_row *lopsided;
+    if (find_row(comparison, VERDICT_NOT_MEASURED, &lopsided))
         return (struct gate){GATE_NO_VERDICT, limit,
                              must_format("no verdict: %s was not measured on both sides; choose "
                                          "the events to judge with -e",
