@@ -6,7 +6,7 @@ use File::Path qw(remove_tree);
 use Tally qw(have_program output_of run slurp source_path spew);
 use Test::More;
 
-plan skip_all => "$_ is not installed" for grep { !have_program($_) } qw(lowdown pkg-config g++);
+plan skip_all => "$_ is not installed" for grep { !have_program($_) } qw(pkg-config g++);
 
 # Nothing may come from the build that the other tests use, or from the make that runs this one.
 local $ENV{PATH} = $ENV{PATH} =~ s/^[^:]*://r;
@@ -50,7 +50,10 @@ subtest 'from the tarball' => sub {
     my $refused = run( qw(make -C), $sources, "CPPFLAGS=-I$here/absent" );
     like( $refused->{err}, qr/missing: \S*libelf\S+ \S+ libzstd/, 'plain make names what is missing' );
 
-    make_in( $sources, "PREFIX=$here/prefix", 'CFLAGS=-O0', 'LDFLAGS=-Wl,-z,now', 'install' );
+    make_in( $sources, 'CFLAGS=-O0', 'LDFLAGS=-Wl,-z,now' );
+    my $built = spew( 'built', q{} );
+    make_in( $sources, "PREFIX=$here/prefix", 'install' );
+    is( output_of( 'find', $sources, '-newer', $built ), q{}, 'installing leaves a built tree alone' );
     like( output_of(qw(readelf -d prefix/bin/tally-record)), qr/BIND_NOW|NOW/, 'LDFLAGS is honoured' );
 
     make_in( $sources, "DESTDIR=$here/stage", 'PREFIX=/opt/t', 'install' );
@@ -113,9 +116,10 @@ subtest 'the manual' => sub {
     my @commands = map { s{.*/}{}r } glob 'prefix/bin/*';
     is_deeply( [ grep { !-s "prefix/share/man/man1/$_.1" } @commands ], [], 'every command has a man page' );
   SKIP: {
-        skip 'man is not installed', 1 if !have_program('man');
-        like( output_of( qw(man -M), "$here/prefix/share/man", qw(5 tally) ),
-            qr/Sync\s+marker/, 'the format is in section 5' );
+        skip 'man is not installed', 2 if !have_program('man');
+        my $format = output_of( qw(man -M), "$here/prefix/share/man", qw(5 tally) );
+        like( $format, qr/Sync\s+marker/,  'the format is in section 5' );
+        like( $format, qr/modulo\s+2\S64/, 'where a power of two keeps its caret' );
     }
     my $complete = 'source prefix/share/bash-completion/completions/tally; COMP_CWORD=2; '
       . 'COMP_WORDS=(tally record --call-g); _tally prefix/bin/tally --call-g record; echo $COMPREPLY';

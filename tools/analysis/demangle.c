@@ -5,10 +5,16 @@
  */
 #include "analysis/demangle.h"
 
-#include <libiberty/demangle.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/time.h>
+
+/* Debian keeps libiberty's headers in a folder, and Fedora does not. */
+#if __has_include(<libiberty/demangle.h>)
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 
 #include "support/memory.h"
 

@@ -90,6 +90,6 @@ void help_write_man_page(struct output *output, const struct command *command)
     }
     output_text(output, ".SH EXIT STATUS\n");
     write_paragraphs(output, help_exit_status(command));
-    if (command->name)
-        output_text(output, ".SH SEE ALSO\n.BR tally (1)\n");
+    output_printf(output, ".SH SEE ALSO\n%s\n.BR tally (5)\n",
+                  command->name ? ".BR tally (1)," : ".BR tally\\-record (1)\nand the like,");
 }

@@ -12,31 +12,13 @@ DOCDIR ?= $(DATADIR)/doc/tally
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
 PROGRAM_NAMES := tally $(addprefix tally-,$(COMMANDS))
-MAN_PAGES := $(patsubst %,$(BUILD)/man/%.1,$(PROGRAM_NAMES))
 DOCUMENTS := README.md libfmt/README.md tools/README.md $(wildcard libfmt/examples/*.c) \
 	$(wildcard spec/*.md spec/*.png spec/*.svg spec/reader/*.py)
 
-# Man pages and completion come from the commands' own option tables.
-$(BUILD)/man/%.1: $(BUILD)/bin/%
-	@mkdir -p $(@D)
-	$< --help=man >$@
+.PHONY: install uninstall dist deb
 
-$(BUILD)/completion/tally: $(DISPATCHER)
-	@mkdir -p $(@D)
-	$< --help=completion >$@
-
-$(BUILD)/man/tally.5: spec/format.md
-	@tools/packaging/packages check manual
-	@mkdir -p $(@D)
-	sed -e '1s/.*/# NAME\n\ntally - the format of tally recordings, version 1\n\n# DESCRIPTION/' \
-		-e '/^[0-9]*\. \[.*)$$/d' -e 's/\[\([^]]*\)\]([^)]*)/\1/g' -e 's/^##/#/' $< | \
-		lowdown -s -Tman --out-no-smarty -Mtitle=tally -Msection=5 -Mdate=' ' \
-			-Msource='tally $(VERSION)' -Mvolume='tally manual' -o $@
-
-.PHONY: manual install uninstall dist deb
-manual: $(MAN_PAGES) $(BUILD)/man/tally.5 $(BUILD)/completion/tally
-
-install: all manual
+# After `make`, this writes nothing in the build folder, so sudo leaves no file of root's there.
+install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)" \
 		"$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man5" "$(DESTDIR)$(COMPLETIONDIR)"
 	install -m 755 $(addprefix $(BUILD)/bin/,$(PROGRAM_NAMES)) "$(DESTDIR)$(BINDIR)"
@@ -48,9 +30,8 @@ install: all manual
 		-e 's|@VERSION@|$(VERSION)|' tools/packaging/tally.pc.in \
 		>"$(DESTDIR)$(LIBDIR)/pkgconfig/tally.pc"
 	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/tally.pc"
-	install -m 644 $(MAN_PAGES) "$(DESTDIR)$(MANDIR)/man1"
-	install -m 644 $(BUILD)/man/tally.5 "$(DESTDIR)$(MANDIR)/man5"
-	install -m 644 $(BUILD)/completion/tally "$(DESTDIR)$(COMPLETIONDIR)"
+	tools/packaging/write-manual "$(DESTDIR)$(MANDIR)" "$(DESTDIR)$(COMPLETIONDIR)" \
+		$(addprefix $(BUILD)/bin/,$(PROGRAM_NAMES))
 	for file in $(DOCUMENTS); do install -D -m 644 $$file "$(DESTDIR)$(DOCDIR)/$$file" || exit; done
 
 installed = $(foreach file,$(2),"$(DESTDIR)$(1)/$(file)")
@@ -69,6 +50,7 @@ dist:
 		Makefile README.md libfmt tools spec testdata tests $(filter-out . .. .git .%_cache,$(wildcard .*))
 
 deb:
+	@$(PACKAGES) check converters recorder deb
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr \
 		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
