@@ -15,12 +15,12 @@ function names(node) {
 function commonestPair(words) {
     const counts = new Map();
     for (const pair of words.join(' ').match(/[a-z]{2}/g)) {
-        counts.set(pair, (counts.get(pair) ?? 0) + 1);
+        counts.set(pair, (counts.get(pair) || 0) + 1);
     }
     return [...counts].sort((a, b) => b[1] - a[1])[0][0];
 }
 
-const seconds = Number(process.argv[2] ?? 6);
+const seconds = Number(process.argv[2] || 6);
 while (process.cpuUsage().user < seconds * 1e6) {
     commonestPair(names(JSON.parse(JSON.stringify(tree(12)))).sort());
 }
