@@ -36,7 +36,10 @@ subtest 'an ordinary user' => sub {
     my $row = totals_of( 'half.tally', 'task-clock' );
     is $row->{unsampled_cause}, 'kernel_excluded', 'time in the kernel is the cause of the gap';
     cmp_ok abs( $row->{sampled} / $row->{total} - 0.5 ), '<', 0.2, 'which is about half';
-    is totals_of( 'half.tally', 'cpu-migrations' )->{total}, q{}, 'migrations are not shown as 0';
+    is_deeply [ @{ totals_of( 'half.tally', 'cpu-migrations' ) }{qw(total total_is)} ],
+      [ q{}, 'not_counted' ], 'migrations are not shown as 0';
+    like output_of(qw(tally stat half.tally)), qr/^page-faults .*exact, user mode only/m,
+      'a count that lacks the kernel says so';
 
     unprivileged( qw(./tally-record -n -o naps.tally), $^X, '-e',
         'select undef, undef, undef, 0.002 for 1 .. 50' );

@@ -182,6 +182,11 @@ static void test_clocks(void)
     scene.reading.tasks = 1;
     scene.outcome.system_ns = 0;
     is_number(judge(&scene).unsampled_cause, CAUSE_MISSED_TICKS, "without system time it does not");
+    scene.reading.sampled = 957 * MS;
+    scene.outcome.system_ns = 16 * MS;
+    is_number(judge(&scene).unsampled_cause, CAUSE_UNEXPLAINED,
+              "a few ticks of system time cannot tell the kernel from missed ticks");
+    scene.outcome.system_ns = 0;
     scene.reading.samples = 10;
     scene.reading.sampled = 10 * MS;
     is_number(judge(&scene).unsampled_cause, CAUSE_UNEXPLAINED, "most of a run is no missed tick");
@@ -226,6 +231,30 @@ static void test_partial_runs(void)
     expect(&scene, "at_least 77", "a count that perf record read at its samples is a lower bound");
 }
 
+static void test_words(void)
+{
+    struct ledger_words words;
+    struct scene scene = sampled(CYCLES, 10, 20, 1000);
+    struct ledger ledger = judge(&scene);
+    ledger_explain(&ledger, &words);
+    is_text(words.lines[0].share, "20.0%", "samples cover a share of an exact total");
+    scene.reading.throttles = 1;
+    ledger = judge(&scene);
+    ledger_explain(&ledger, &words);
+    ok(!words.lines[0].share[0] && !strchr(words.summary, '%'), "but of a lower bound, none");
+
+    scene = counted(CYCLES, 1000);
+    scene.attr.flags = TALLY_ATTR_EXCLUDE_KERNEL;
+    scene.requested = &CYCLES;
+    ledger = judge(&scene);
+    ledger_explain(&ledger, &words);
+    contains(words.verdict, "user mode only", "a total that was denied the kernel says so");
+
+    scene = counted(SWITCHES, 0);
+    scene.flags = TALLY_EVENT_NOT_SUPPORTED;
+    expect(&scene, "not_counted ?", "want of privilege is not blamed on the machine");
+}
+
 static void test_intervals(void)
 {
     struct tally_event event = {.flags = TALLY_EVENT_SAMPLED, .granted = &CYCLES};
@@ -257,6 +286,7 @@ int main(void)
     test_multiplexing();
     test_clocks();
     test_partial_runs();
+    test_words();
     test_intervals();
     return done_testing();
 }

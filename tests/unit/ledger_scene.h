@@ -14,6 +14,7 @@
 /* A run of one event, perhaps with a counted member in its group. */
 struct scene {
     struct tally_attr attr;
+    const struct tally_attr *requested;
     uint32_t flags;
     uint32_t origin;
     struct tally_reading reading;
@@ -59,8 +60,11 @@ static inline void add_twin(struct scene *scene, uint64_t value)
 
 static inline struct ledger judge(const struct scene *scene)
 {
-    struct tally_event event = {
-        .name = "e", .unit = "", .flags = scene->flags, .granted = &scene->attr};
+    struct tally_event event = {.name = "e",
+                                .unit = "",
+                                .flags = scene->flags,
+                                .requested = scene->requested,
+                                .granted = &scene->attr};
     struct tally_event member = {.flags = TALLY_EVENT_GROUP_MEMBER, .granted = &scene->attr};
     const struct tally_event *events[] = {&event, &member};
     struct tally_run run = {.origin = scene->origin, .events = events, .event_count = 2};

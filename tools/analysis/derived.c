@@ -9,13 +9,15 @@ struct event_name {
     const char *text;
     size_t kind_at;
     size_t kind_length;
+    bool is_user_only;
 };
 
-static struct event_name split_name(const char *text)
+static struct event_name split_name(const struct measured *event)
 {
+    const char *text = event->event;
     const char *slash = strchr(text, '/');
     size_t kind_at = slash ? (size_t)(slash + 1 - text) : 0;
-    return (struct event_name){text, kind_at, strcspn(text + kind_at, "/:")};
+    return (struct event_name){text, kind_at, strcspn(text + kind_at, "/:"), event->is_user_only};
 }
 
 static bool is_word(struct event_name name, const char *word)
@@ -39,8 +41,8 @@ static unsigned privilege_levels(struct event_name name)
 {
     const char *slash = strrchr(name.text, '/');
     const char *modifiers = slash ? slash : name.text + name.kind_length;
-    return (strchr(modifiers, 'u') ? 1 : 0) | (strchr(modifiers, 'k') ? 2 : 0) |
-           (strchr(modifiers, 'h') ? 4 : 0);
+    return (name.is_user_only || strchr(modifiers, 'u') ? 1 : 0) |
+           (strchr(modifiers, 'k') ? 2 : 0) | (strchr(modifiers, 'h') ? 4 : 0);
 }
 
 static bool are_counted_alike(struct event_name a, struct event_name b)
@@ -51,7 +53,7 @@ static bool are_counted_alike(struct event_name a, struct event_name b)
 
 static bool is_cpu_time(const struct measured *event)
 {
-    struct event_name name = split_name(event->event);
+    struct event_name name = split_name(event);
     return (is_kind(name, "task-clock") || is_kind(name, "cpu-clock")) &&
            strcmp(event->unit, "ns") == 0;
 }
@@ -76,10 +78,10 @@ static const struct {
 
 static struct derived derive_ratio(const struct measured *events, size_t count, size_t index)
 {
-    struct event_name name = split_name(events[index].event);
+    struct event_name name = split_name(&events[index]);
     for (size_t rule = 0; rule < COUNT_OF(RATIOS); rule++) {
         for (size_t i = 0; i < count && is_kind(name, RATIOS[rule].kind); i++) {
-            struct event_name other = split_name(events[i].event);
+            struct event_name other = split_name(&events[i]);
             if (!events[i].is_usable || events[i].total <= 0 || !is_kind(other, RATIOS[rule].per) ||
                 !are_counted_alike(name, other))
                 continue;
@@ -103,7 +105,7 @@ struct derived derive(const struct measured *events, size_t count, size_t index,
     if (ratio.kind != DERIVED_NONE)
         return ratio;
 
-    struct event_name name = split_name(event->event);
+    struct event_name name = split_name(event);
     /* Cycles of one kind of core, or of user code alone, over all the time are no clock rate. */
     bool is_all_cycles = is_kind(name, "cycles") && !name.kind_at && !privilege_levels(name);
     for (size_t i = 0; i < count; i++) {

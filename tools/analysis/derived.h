@@ -9,7 +9,8 @@ struct measured {
     const char *event;
     const char *unit;
     double total;
-    bool is_usable; /* exact or estimated: a ratio of lower bounds would bound nothing */
+    bool is_usable;    /* exact or estimated: a ratio of lower bounds would bound nothing */
+    bool is_user_only; /* though its name has no :u */
 };
 
 enum derived_kind {

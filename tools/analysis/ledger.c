@@ -2,6 +2,8 @@
 
 #include "analysis/ledger_total.h"
 
+#define LONGEST_TICK_NS UINT64_C(10000000)
+
 static const struct tally_reading NO_READING = {.size = sizeof NO_READING};
 
 /* All that the terms are worked out from. */
@@ -38,7 +40,8 @@ static struct ledger blank_ledger(const struct tally_run *run, size_t event,
                      .is_clock = traits->is_clock,
                      .is_hardware = traits->is_hardware,
                      .excludes_kernel = traits->excludes_kernel,
-                     .excludes_user = traits->excludes_user},
+                     .excludes_user = traits->excludes_user,
+                     .was_denied_kernel = traits->was_denied_kernel},
     };
 }
 
@@ -157,6 +160,13 @@ static void bound_by_samples(struct ledger *ledger, const struct account *accoun
     }
 }
 
+/* System time is itself a sample, taken at each tick: this allows it three standard deviations. */
+static bool could_be_chance(uint64_t shortfall_ns, uint64_t expected_ns)
+{
+    double deviation_squared = (double)expected_ns * (double)LONGEST_TICK_NS;
+    return (double)shortfall_ns * (double)shortfall_ns <= 9 * deviation_squared;
+}
+
 static enum unsampled_cause cause_of(const struct ledger *ledger, const struct account *account)
 {
     const struct ledger_evidence *evidence = &ledger->evidence;
@@ -184,9 +194,11 @@ static enum unsampled_cause cause_of(const struct ledger *ledger, const struct a
     if (!evidence->is_clock || evidence->excludes_user || ledger->throttles.value ||
         evidence->twin_skew > rest.value / 2)
         return CAUSE_UNEXPLAINED;
-    /* System time is measured in ticks of up to 10 ms, so a little of it can go unseen. */
-    if (hides_kernel && (!knows_system || rest.value <= capped_sum(system_ns, 20000000)))
+    uint64_t beyond_system = capped_difference(rest.value, system_ns);
+    if (hides_kernel && (!knows_system || beyond_system <= 2 * LONGEST_TICK_NS))
         return CAUSE_KERNEL_EXCLUDED;
+    if (hides_kernel && could_be_chance(beyond_system, rest.value))
+        return CAUSE_UNEXPLAINED;
     return rest.value <= ledger->total.value / 2 ? CAUSE_MISSED_TICKS : CAUSE_UNEXPLAINED;
 }
 
@@ -291,9 +303,8 @@ struct ledger ledger_of_filtered(const struct tally_run *run, size_t event,
 
 bool ledger_share(const struct ledger *ledger, struct amount amount, double *share)
 {
-    /* A total that was made from the samples says nothing of how much they cover. */
-    bool from_samples = ledger->is_sampled && !ledger->terms[TERM_UNSAMPLED].known;
-    if (!amount.known || !ledger->total.value || from_samples)
+    bool adds_up = !ledger->is_sampled || ledger->terms[TERM_UNSAMPLED].known;
+    if (!amount.known || !ledger->total.value || !total_is_usable(ledger->total_is) || !adds_up)
         return false;
     *share = amount_scaled(amount, 1) / (double)ledger->total.value;
     return true;

@@ -21,6 +21,12 @@ enum total_is {
     TOTAL_NOT_SUPPORTED
 };
 
+/* Whether a total can be divided by. A ratio to a lower bound would pass for more than it is. */
+static inline bool total_is_usable(enum total_is total_is)
+{
+    return total_is == TOTAL_EXACT || total_is == TOTAL_ESTIMATED;
+}
+
 /* Why the total is what `total_is` says. */
 enum total_basis {
     BASIS_NO_COUNTER,      /* there are samples at most */
@@ -77,6 +83,8 @@ struct ledger_evidence {
     bool had_to_wait; /* the counter that gave the total was multiplexed */
     bool excludes_kernel;
     bool excludes_user;
+    bool was_denied_kernel; /* the total is of user mode alone, though its name does not say so */
+    bool had_no_work;       /* nothing ran on its CPUs while it was on */
     bool lost_is_estimate;
 };
 
@@ -110,7 +118,7 @@ struct ledger ledger_of(const struct tally_run *run, size_t event,
 struct ledger ledger_of_filtered(const struct tally_run *run, size_t event,
                                  struct tally_sum matched);
 
-/* An amount's part of the total, which may be negative or above 1. False if there is none. */
+/* An amount's part of the total, which may be negative or above 1. False without a usable total. */
 bool ledger_share(const struct ledger *ledger, struct amount amount, double *share);
 
 /* What happened between two checkpoints. */

@@ -78,6 +78,9 @@ struct event_traits event_traits_of(const struct tally_run *run, size_t event)
     traits.is_hardware = may_need_a_counter(described);
     traits.excludes_kernel = attr->flags & TALLY_ATTR_EXCLUDE_KERNEL;
     traits.excludes_user = attr->flags & TALLY_ATTR_EXCLUDE_USER;
+    /* A clock counts in every mode, whatever it is told. */
+    traits.was_denied_kernel = traits.excludes_kernel && !is_timer && described->requested &&
+                               !(described->requested->flags & TALLY_ATTR_EXCLUDE_KERNEL);
     traits.is_kernel_only = is_software(attr, SOFTWARE_CONTEXT_SWITCHES) ||
                             is_software(attr, SOFTWARE_CPU_MIGRATIONS) ||
                             is_software(attr, SOFTWARE_CGROUP_SWITCHES);
@@ -211,7 +214,11 @@ void ledger_judge_total(struct ledger *ledger, const struct tally_run *run, size
     ledger->evidence.running_ns = source.running_ns;
 
     if (flags & TALLY_EVENT_NOT_SUPPORTED) {
-        conclude(ledger, TOTAL_NOT_SUPPORTED, BASIS_NOT_SUPPORTED, none);
+        /* Every kernel has these events, so the recorder was only kept from seeing them. */
+        if (traits.is_kernel_only && run->origin == TALLY_ORIGIN_RECORDED)
+            conclude(ledger, TOTAL_NOT_COUNTED, BASIS_KERNEL_ONLY, none);
+        else
+            conclude(ledger, TOTAL_NOT_SUPPORTED, BASIS_NOT_SUPPORTED, none);
     } else if (flags & TALLY_EVENT_FROM_RUSAGE) {
         if (!has_value)
             conclude(ledger, TOTAL_UNKNOWN, is_whole ? BASIS_NO_COUNTER : BASIS_CUT_SHORT, none);
@@ -226,6 +233,8 @@ void ledger_judge_total(struct ledger *ledger, const struct tally_run *run, size
                (is_whole || !traits.is_sampled)) {
         conclude(ledger, TOTAL_NOT_COUNTED, BASIS_NEVER_RAN, none);
         ledger->running_known = true;
+        ledger->evidence.had_no_work =
+            run->origin == TALLY_ORIGIN_RECORDED && !reading->flags && !reading->reference_ns;
     } else if (!has_value) {
         conclude(ledger, TOTAL_UNKNOWN, is_whole ? BASIS_NO_COUNTER : BASIS_CUT_SHORT, none);
     } else {

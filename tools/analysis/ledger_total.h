@@ -15,6 +15,7 @@ struct event_traits {
     bool can_stop;      /* throttling may stop its count */
     bool excludes_kernel;
     bool excludes_user;
+    bool was_denied_kernel;
     bool is_kernel_only;
 };
 

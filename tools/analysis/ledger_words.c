@@ -109,6 +109,8 @@ static void explain_total(const struct ledger *ledger, struct ledger_words *word
         if (ledger->evidence.had_to_wait) {
             say(verdict, "it never got its turn on a counter");
             say(words->advice, FEWER_EVENTS);
+        } else if (ledger->evidence.had_no_work) {
+            say(verdict, "the workload never ran while and where this was counted");
         } else {
             say(verdict, "its counter never ran");
         }
@@ -117,12 +119,14 @@ static void explain_total(const struct ledger *ledger, struct ledger_words *word
         say(verdict, "it happens only in the kernel, which was excluded");
         break;
     case BASIS_NOT_SUPPORTED:
-        say(verdict, "the machine that recorded this cannot count it");
+        say(verdict, "the kernel that recorded this would not count it");
         break;
     case BASIS_FILTERED:
         say(verdict, "no true total: counters cover whole runs, not filtered samples");
         break;
     }
+    if (ledger->evidence.was_denied_kernel && ledger->total.known)
+        say(verdict, ", " LEDGER_USER_MODE);
 }
 
 /* The greatest power of ten up to `period`, and at least 1. */
@@ -229,6 +233,8 @@ static void explain_the_unexplained(const struct ledger *ledger, struct ledger_l
         say(line->cause, ": perhaps time outside the kernel, which was counted but not sampled");
     else if (ledger->throttles.value)
         say(line->cause, ": perhaps counted while the kernel paused sampling");
+    else if (evidence->is_clock && evidence->excludes_kernel)
+        say(line->cause, ": perhaps time in the kernel, which was counted but not sampled");
     else if (evidence->is_hardware)
         say(line->cause, ": perhaps counted between an overflow and its interrupt");
     if (is_overrun(ledger))
@@ -337,17 +343,16 @@ static void summarize(const struct ledger *ledger, struct ledger_words *words)
     if (ledger->is_sampled)
         say_count(summary, ledger->samples.value, "sample");
     if (!words->line_count || !words->lines[0].share[0]) {
-        bool is_number = ledger->total.known;
-        bool is_absent = ledger->total_is == TOTAL_UNKNOWN;
-        say(summary, "%s%s%s%s", summary[0] ? "; " : "", is_absent ? "" : words->total,
-            is_absent ? "" : (is_number ? ", " : ": "), words->verdict);
+        say(summary, "%s", summary[0] ? "; " : "");
+        if (ledger->total.known)
+            say(summary, "a total of %s: ", words->total);
+        else if (ledger->total_is != TOTAL_UNKNOWN)
+            say(summary, "%s: ", words->total);
+        say(summary, "%s", words->verdict);
         return;
     }
-    say(summary, " cover%s %s of %s %s", ledger->samples.value == 1 ? "s" : "",
-        words->lines[0].share,
-        ledger->total_is == TOTAL_EXACT       ? "the true total,"
-        : ledger->total_is == TOTAL_ESTIMATED ? "the estimated total,"
-                                              : "a total of at least",
+    say(summary, " cover%s %s of the %s total, %s", ledger->samples.value == 1 ? "s" : "",
+        words->lines[0].share, ledger->total_is == TOTAL_EXACT ? "true" : "estimated",
         words->total);
     const char *separator = " (";
     for (size_t i = 1; i < words->line_count; i++) {

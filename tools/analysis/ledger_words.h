@@ -8,6 +8,7 @@
 #include "analysis/ledger.h"
 
 #define LEDGER_TEXT_SIZE 320
+#define LEDGER_USER_MODE "user mode only" /* see was_denied_kernel */
 
 struct ledger_line {
     enum ledger_term term;
@@ -22,13 +23,11 @@ struct ledger_words {
     char total[AMOUNT_TEXT_SIZE];   /* as `size`, or "not counted" or "not supported" */
     char verdict[LEDGER_TEXT_SIZE]; /* "true total (exact)", "lower bound: ..." */
     char advice[LEDGER_TEXT_SIZE];  /* how to get a better total, as a sentence; or "" */
-    /* None for a counted event. Else `sampled`, then each term that is known or seen not to be 0.
-     */
+    /* None for a counted event. Else `sampled`, then each term that is seen not to be 0. */
     struct ledger_line lines[TERM_COUNT];
     size_t line_count;
     char warning[LEDGER_TEXT_SIZE]; /* "Too few samples to trust a profile. Try -c 1."; or "" */
-    /* All in brief: "1 sample covers 0.1% of the true total, 140,064 (99.9% lost)"
-     */
+    /* All in brief: "1 sample covers 0.1% of the true total, 140,064 (99.9% lost)" */
     char summary[LEDGER_TEXT_SIZE];
 };
 

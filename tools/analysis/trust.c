@@ -72,6 +72,11 @@ static void judge_count(struct trust *trust, const struct weight *total)
 static void judge_coverage(struct trust *trust, const struct ledger *ledger)
 {
     double covered;
+    if (ledger->total_is == TOTAL_AT_LEAST && ledger->terms[TERM_SAMPLED].known &&
+        (double)ledger->terms[TERM_SAMPLED].value < LOW_COVERAGE * (double)ledger->total.value)
+        warn(trust, "low_coverage",
+             "Low coverage: the recorded samples fall well short even of the total's lower bound, "
+             "and the rest may have fallen elsewhere. tally stat says why, and what to change.");
     if (!ledger_share(ledger, ledger->terms[TERM_SAMPLED], &covered))
         return;
     if (covered < LOW_COVERAGE)

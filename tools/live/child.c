@@ -11,7 +11,7 @@
 
 bool child_fork(struct child *child, const struct launcher *launcher)
 {
-    *child = (struct child){.gate = -1};
+    *child = (struct child){.gate = -1, .before_exec = launcher->before_exec};
     procfs_own_children(&child->strangers);
     /* Orphans then come to us, which is how we learn of those that outlive the command. */
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
@@ -58,12 +58,22 @@ static struct tally_outcome outcome_of(int status, const struct rusage *usage, u
                                   .involuntary_switches = (uint64_t)usage->ru_nivcsw};
 }
 
+/* Waiting at the gate is our doing, and no counter would have seen it. */
+static void leave_out(struct rusage *usage, const struct rusage *earlier)
+{
+    usage->ru_minflt -= earlier->ru_minflt;
+    usage->ru_majflt -= earlier->ru_majflt;
+    usage->ru_nvcsw -= earlier->ru_nvcsw;
+    usage->ru_nivcsw -= earlier->ru_nivcsw;
+}
+
 bool child_reap(struct child *child)
 {
     int status;
     struct rusage usage;
     for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
         if (pid == child->pid) {
+            leave_out(&usage, child->before_exec);
             child->outcome = outcome_of(status, &usage, clock_now() - child->released_at);
             child->ended = true;
         } else if (!pid_list_has(&child->strangers, pid)) {

@@ -10,6 +10,7 @@ struct child {
     pid_t pid;
     int gate; /* until it is released */
     uint64_t released_at;
+    const struct rusage *before_exec;
     struct pid_list strangers; /* children that we had before this one */
     bool ended;
     bool had_orphans;             /* descendants ended that its rusage does not include */

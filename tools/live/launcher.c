@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -100,6 +101,7 @@ static _Noreturn void run_when_released(const struct launcher *launcher, int gat
     if (read(gate, &word, 1) != 1)
         _exit(0);
     sigprocmask(SIG_SETMASK, mask, NULL);
+    getrusage(RUSAGE_SELF, launcher->before_exec);
     execvp(launcher->program, launcher->arguments); /* unlike execv, it runs a script without #! */
     int error = errno;
     send(gate, &error, sizeof error, MSG_NOSIGNAL);
@@ -149,8 +151,11 @@ static _Noreturn void serve(const struct launcher *launcher, const sigset_t *mas
 
 bool launcher_start(struct launcher *launcher)
 {
+    launcher->before_exec = mmap(NULL, sizeof *launcher->before_exec, PROT_READ | PROT_WRITE,
+                                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    if (launcher->before_exec == MAP_FAILED ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return false;
     sigset_t all;
     sigset_t mask;
@@ -181,6 +186,7 @@ pid_t launcher_fork(const struct launcher *launcher, int *gate)
     rights->cmsg_type = SCM_RIGHTS;
     memcpy(CMSG_DATA(rights), &ends[1], sizeof(int));
 
+    *launcher->before_exec = (struct rusage){0};
     pid_t answer;
     if (sendmsg(launcher->channel, &request.message, MSG_NOSIGNAL) < 0)
         answer = -errno;
@@ -202,6 +208,7 @@ void launcher_stop(struct launcher *launcher)
         send(launcher->channel, "", 1, MSG_NOSIGNAL);
         close(launcher->channel);
         waitpid(launcher->pid, NULL, 0);
+        munmap(launcher->before_exec, sizeof *launcher->before_exec);
     }
     free(launcher->program);
 }

@@ -9,6 +9,7 @@
 #define LIVE_LAUNCHER_H
 
 #include <stdbool.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 /* A zeroed one has not been started. */
@@ -18,6 +19,7 @@ struct launcher {
     bool output_to_stderr;  /* for when the recording takes standard output */
     pid_t pid;
     int channel;
+    struct rusage *before_exec; /* shared: what the latest child had used when it called exec */
 };
 
 /* Finds the program as a shell would. Gives 0, or the errno value that exec would give. */

@@ -111,6 +111,7 @@ static void add_event(struct event_series *series, const struct event_view *even
 {
     const struct ledger *ledger = &event->ledger;
     series->is_selected |= event->is_selected && (ledger->is_sampled || !is_filtered);
+    series->was_denied_kernel |= ledger->evidence.was_denied_kernel;
     series->sampled_runs += ledger->is_sampled;
     series->samples += (double)(is_filtered ? event->matched.samples : ledger->samples.value);
     if (is_filtered) {
@@ -179,7 +180,8 @@ void group_gather(const struct grouping *grouping, struct group *group)
         const struct event_series *event = &group->events.items[i];
         means[i] = (struct measured){event->name, event->unit, series_describe(&event->totals).mean,
                                      total_is_usable(event->total_is) &&
-                                         event->totals.values.count == group->runs.count};
+                                         event->totals.values.count == group->runs.count,
+                                     event->was_denied_kernel};
     }
     struct description wall = series_describe(&group->usage[USAGE_WALL]);
     /* No one run has more events, and each is compared with every other. */

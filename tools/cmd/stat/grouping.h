@@ -24,6 +24,7 @@ struct event_series {
     char *name;
     char *unit;
     bool is_selected;
+    bool was_denied_kernel;
     struct series totals;   /* scaled; under a filter on samples, `sampled` instead */
     enum total_is total_is; /* the weakest of those in `totals`; if it is empty, the last seen */
     double running_ns;      /* these three are sums */

@@ -95,6 +95,7 @@ void print_run_json(struct json *json, const struct input_item *end, const struc
         json_begin_object(json, NULL);
         json_string(json, "event", event->name);
         json_string(json, "unit", event->unit);
+        json_bool(json, "kernel_denied", event->ledger.evidence.was_denied_kernel);
         if (end->matched) {
             struct ledger filtered = ledger_of_filtered(end->run, i, event->matched);
             write_ledger(json, &filtered, (struct derived){0});
@@ -156,6 +157,7 @@ static void write_group(struct json *json, const struct group *group, bool is_fi
         json_begin_object(json, NULL);
         json_string(json, "event", event->name);
         json_string(json, "unit", event->unit);
+        json_bool(json, "kernel_denied", event->was_denied_kernel);
         json_string(json, "total_is", total_is_name(event->total_is));
         if (is_filtered)
             json_null(json, "total");

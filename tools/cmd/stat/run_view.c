@@ -97,9 +97,9 @@ struct run_view *run_view_of(const struct input_item *end)
                                      .ledger = ledger_of(run, i, end->summary)};
         if (end->matched)
             event->matched = end->matched[i];
-        totals[i] = (struct measured){event->name, event->unit,
-                                      amount_scaled(event->ledger.total, event->ledger.scale),
-                                      total_is_usable(event->ledger.total_is)};
+        totals[i] = (struct measured){
+            event->name, event->unit, amount_scaled(event->ledger.total, event->ledger.scale),
+            total_is_usable(event->ledger.total_is), event->ledger.evidence.was_denied_kernel};
     }
     for (size_t i = 0; i < run->event_count; i++)
         view->events[i].derived =

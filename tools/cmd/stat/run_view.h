@@ -31,9 +31,4 @@ struct run_view *run_view_of(const struct input_item *end);
 /* Takes NULL. */
 void run_view_free(struct run_view *view);
 
-static inline bool total_is_usable(enum total_is total_is)
-{
-    return total_is == TOTAL_EXACT || total_is == TOTAL_ESTIMATED;
-}
-
 #endif

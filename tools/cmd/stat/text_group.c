@@ -95,6 +95,8 @@ static void add_event(struct table *table, const struct group *group,
                                   is_time ? NS_PER_MS : 1};
         struct buffer remark = {0};
         buffer_add_text(&remark, is_filtered ? "sampled" : WORDS[event->total_is]);
+        if (event->was_denied_kernel)
+            buffer_add_text(&remark, ", " LEDGER_USER_MODE);
         if (count < group->runs.count)
             buffer_printf(&remark, ", from %s of the runs", number_grouped(count).text);
         struct number_text derived = derived_text(event->derived);
@@ -102,7 +104,7 @@ static void add_event(struct table *table, const struct group *group,
         add_row(table, &event->totals, measure, must_have(buffer_text(&remark)));
         buffer_free(&remark);
     }
-    if (event->terms && event->sampled_total > 0) {
+    if (event->terms && event->sampled_total > 0 && total_is_usable(event->total_is)) {
         for (enum ledger_term term = TERM_SAMPLED; term < TERM_COUNT; term++)
             if (event->terms[term].runs)
                 add_term(table, event, term);

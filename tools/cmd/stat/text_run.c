@@ -73,8 +73,9 @@ static char *total_remark(const struct event_view *event, const struct ledger_wo
     struct number_text derived = derived_text(event->derived);
     bool shows_unit =
         *event->unit && !(ledger->evidence.is_clock && ledger->scale == 1) && ledger->total.known;
-    const char *verdict =
-        ledger->basis == BASIS_COUNTER && !ledger->is_sampled ? "exact" : words->verdict;
+    const char *verdict = words->verdict;
+    if (ledger->basis == BASIS_COUNTER && !ledger->is_sampled)
+        verdict = ledger->evidence.was_denied_kernel ? "exact, " LEDGER_USER_MODE : "exact";
     return must_format("%s%s%s%s%s", shows_unit ? event->unit : "", shows_unit ? ", " : "", verdict,
                        *derived.text ? "; " : "", derived.text);
 }
