@@ -94,8 +94,18 @@ subtest 'header' => sub {
     # scipy's Wilson interval for 500 of 1,000 is 0.46907 to 0.53093.
     like $text, qr/50\.0% +46\.9% to 53\.1% +500 +5,000 +80\.0% +prog +walk$/m,
       'a share has its interval';
-    like tally(qw(report --limit 1 a.tally))->{out}, qr/50\.0% in 5 more rows/,
+    like tally(qw(report --limit 1 a.tally))->{out}, qr/50\.0% in 3 more rows/,
       'rows left out are summed up';
+    like $text, qr/\[unknown\]\n +and 2 callers with no samples of their own.*\n\z/,
+      'functions that only call others are counted, not listed';
+    like tally(qw(report --limit 0 a.tally))->{out}, qr/ 0 +95\.3% +prog +main$/m,
+      'unless all rows are asked for';
+
+    # For 800 of 1,000 it is 0.77408 to 0.82362.
+    my $inclusive = tally(qw(report --sort inclusive a.tally))->{out};
+    like $inclusive, qr/^ +Inclusive +95% interval .* Self /m, 'the inclusive share can lead';
+    like $inclusive, qr/80\.0% +77\.4% to 82\.4% +800 +8,000 +50\.0% +prog +walk$/m,
+      'with its own interval and counts';
 
     my $part = section(qw(--comm helper a.tally));
     is_deeply [ @{$part}{qw(samples total total_is coverage)} ], [ 300, undef, 'unknown', undef ],

@@ -25,9 +25,12 @@ static const struct option_spec OPTIONS[] = {
     {0, "by", "WHAT",
      "a row per function (the default), module, comm, thread, cpu, address or line", option_choice,
      AT(by), .choices = BY_NAMES},
-    {0, "sort", "ORDER", "self (the default) or inclusive", option_choice, AT(order),
-     .choices = ORDERS},
-    {0, "limit", "N", "show N rows per event; 0 for all (default: 25 on a terminal, else all)",
+    {0, "sort", "ORDER",
+     "self (the default) or inclusive; the interval and the counts are of that share",
+     option_choice, AT(order), .choices = ORDERS},
+    {0, "limit", "N",
+     "show N rows per event (default: 25 on a terminal); 0 for all, even those that only call "
+     "others",
      option_integer, AT(limit), .max = INT32_MAX},
     {0, "no-inline", NULL, "count inlined code as the function that holds it", option_flag,
      AT(no_inline)},
@@ -59,6 +62,7 @@ int main(int argc, char **argv)
     struct settings settings = {.limit = NO_LIMIT_GIVEN};
     struct operands files = options_parse(&COMMAND, argc, argv, &settings);
     struct output *output = output_open(settings.output.path, files);
+    bool wants_all = settings.limit == 0;
     if (settings.limit == NO_LIMIT_GIVEN)
         settings.limit = output->is_terminal && !settings.json ? ROWS_ON_A_TERMINAL : 0;
 
@@ -66,6 +70,7 @@ int main(int argc, char **argv)
                             .detail = profile_detail_for(settings.by) |
                                       (settings.no_inline ? PROFILE_NO_INLINED : 0),
                             .by_inclusive = settings.order == BY_INCLUSIVE,
+                            .with_callers = wants_all,
                             .limit = (size_t)settings.limit,
                             .names.demangler.style = settings.demangle};
     if (selection_filters_samples(&settings.selection))

@@ -109,7 +109,7 @@ static void write_section(struct json *json, const struct report *report,
     json_end_array(json);
     json_unsigned(json, "row_count", section->table.rows.count);
     json_begin_array(json, "rows");
-    for (size_t i = 0; i < report_rows(report, section); i++)
+    for (size_t i = 0; i < section->table.rows.count && (!report->limit || i < report->limit); i++)
         write_row(json, section, &section->table.rows.items[i]);
     json_end_array(json);
     json_end_object(json);

@@ -25,8 +25,9 @@ struct report {
     enum profile_by by;
     unsigned detail;
     bool by_inclusive;
-    size_t limit; /* of rows in a section; 0 for all */
-    char *filter; /* the filters on samples, as options; NULL without any */
+    bool with_callers; /* text by self weight also lists the rows that have none */
+    size_t limit;      /* of rows in a section; 0 for all */
+    char *filter;      /* the filters on samples, as options; NULL without any */
     struct names names;
     ARRAY(struct section) sections;
 };
@@ -39,12 +40,6 @@ typedef void warning_fn(void *context, const char *key, const char *text);
 /* Calls `take` with each reason to doubt a section. */
 void report_warnings(const struct report *report, const struct section *section, warning_fn *take,
                      void *context);
-
-static inline size_t report_rows(const struct report *report, const struct section *section)
-{
-    size_t count = section->table.rows.count;
-    return report->limit && report->limit < count ? report->limit : count;
-}
 
 /* A sum of periods; unknown if the section's samples have none. */
 static inline struct amount section_amount(const struct section *section, uint64_t sampled)

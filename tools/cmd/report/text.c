@@ -10,19 +10,18 @@
 
 #define ROWS_ALIGNED_TOGETHER 20000 /* a table holds its cells until it is printed */
 
+/* The columns after the figures, and the alignment of all. */
 static const struct {
     const char *heading;
     const char *layout;
 } SHAPES[] = {
-#define CODE_HEADING "Self\t95% interval\tSamples\tSampled\tInclusive\t"
-#define TASK_HEADING "Share\t95% interval\tSamples\tSampled\t"
-    [PROFILE_BY_FUNCTION] = {CODE_HEADING "Module\tFunction", "rrrrrll"},
-    [PROFILE_BY_MODULE] = {CODE_HEADING "Module", "rrrrrl"},
-    [PROFILE_BY_COMM] = {TASK_HEADING "Comm", "rrrrl"},
-    [PROFILE_BY_THREAD] = {TASK_HEADING "PID\tTID\tComm", "rrrrrrl"},
-    [PROFILE_BY_CPU] = {TASK_HEADING "CPU", "rrrrr"},
-    [PROFILE_BY_ADDRESS] = {CODE_HEADING "Module\tOffset\tFunction", "rrrrrlrl"},
-    [PROFILE_BY_LINE] = {CODE_HEADING "Module\tLine\tFunction", "rrrrrlll"},
+    [PROFILE_BY_FUNCTION] = {"Module\tFunction", "rrrrrll"},
+    [PROFILE_BY_MODULE] = {"Module", "rrrrrl"},
+    [PROFILE_BY_COMM] = {"Comm", "rrrrl"},
+    [PROFILE_BY_THREAD] = {"PID\tTID\tComm", "rrrrrrl"},
+    [PROFILE_BY_CPU] = {"CPU", "rrrrr"},
+    [PROFILE_BY_ADDRESS] = {"Module\tOffset\tFunction", "rrrrrlrl"},
+    [PROFILE_BY_LINE] = {"Module\tLine\tFunction", "rrrrrlll"},
 };
 
 static const char *const TOTAL_WORDS[] = {
@@ -162,42 +161,66 @@ static void add_subject(struct table *table, enum profile_by by, const struct fr
 static void add_row(struct table *table, const struct report *report, const struct section *section,
                     const struct profile_row *row)
 {
-    struct share share = share_of(&row->self, &section->table.total);
+    const struct weight *leading = report->by_inclusive ? &row->inclusive : &row->self;
+    const struct weight *other = report->by_inclusive ? &row->self : &row->inclusive;
+    struct share share = share_of(leading, &section->table.total);
     char size[AMOUNT_TEXT_SIZE];
     table_cell(table, number_percent(share.value).text);
     table_cellf(table, "%s to %5s", number_percent(share.low).text,
                 number_percent(share.high).text);
-    table_cell(table, number_grouped(row->self.samples).text);
+    table_cell(table, number_grouped(leading->samples).text);
     table_cell(table, ledger_size(&section->coverage.ledger,
-                                  section_amount(section, row->self.sampled), size));
+                                  section_amount(section, leading->sampled), size));
     if (!(report->detail & PROFILE_NO_STACKS))
-        table_cell(table,
-                   number_percent(share_of(&row->inclusive, &section->table.total).value).text);
+        table_cell(table, number_percent(share_of(other, &section->table.total).value).text);
     add_subject(table, report->by, &row->frame);
     table_end_row(table);
+}
+
+static void add_heading(struct table *table, const struct report *report)
+{
+    const char *leading = report->by_inclusive ? "Inclusive" : "Self";
+    const char *other = report->by_inclusive ? "Self\t" : "Inclusive\t";
+    bool has_stacks = !(report->detail & PROFILE_NO_STACKS);
+    char *heading =
+        must_format("%s\t95%% interval\tSamples\tSampled\t%s%s", has_stacks ? leading : "Share",
+                    has_stacks ? other : "", SHAPES[report->by].heading);
+    table_heading(table, heading);
+    free(heading);
 }
 
 static void write_rows(const struct report *report, const struct section *section,
                        struct output *output)
 {
     const struct profile_table *profile = &section->table;
-    size_t shown = report_rows(report, section);
     struct table table = {.layout = SHAPES[report->by].layout, .indent = 2};
     output_char(output, '\n');
-    table_heading(&table, SHAPES[report->by].heading);
-    for (size_t i = 0; i < shown; i++) {
-        add_row(&table, report, section, &profile->rows.items[i]);
-        if ((i + 1) % ROWS_ALIGNED_TOGETHER == 0)
-            table_print(&table, output);
-    }
+    add_heading(&table, report);
+    size_t shown = 0, cut = 0, callers = 0;
     struct weight rest = {0};
-    for (size_t i = shown; i < profile->rows.count; i++)
-        weight_add(&rest, &profile->rows.items[i].self);
-    if (shown < profile->rows.count)
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        const struct profile_row *row = &profile->rows.items[i];
+        if (!row->self.samples && !report->by_inclusive && !report->with_callers) {
+            callers++;
+        } else if (report->limit && shown == report->limit) {
+            cut++;
+            weight_add(&rest, &row->self);
+        } else {
+            add_row(&table, report, section, row);
+            if (++shown % ROWS_ALIGNED_TOGETHER == 0)
+                table_print(&table, output);
+        }
+    }
+    if (cut && report->by_inclusive)
+        table_line(&table, "and %s more row%s; --limit 0 shows all", number_grouped(cut).text,
+                   plural(cut));
+    else if (cut)
         table_line(&table, "and %s in %s more row%s; --limit 0 shows all",
                    number_percent(share_of(&rest, &profile->total).value).text,
-                   number_grouped(profile->rows.count - shown).text,
-                   plural(profile->rows.count - shown));
+                   number_grouped(cut).text, plural(cut));
+    else if (callers)
+        table_line(&table, "and %s caller%s with no samples of %s own; see --sort inclusive",
+                   number_grouped(callers).text, plural(callers), callers == 1 ? "its" : "their");
     table_print(&table, output);
 }
 
