@@ -57,6 +57,45 @@ subtest 'the gate' => sub {
     is tally( 'compare', 'old', 'new' )->{exit}, 0, 'is only there when asked for';
 };
 
+subtest 'the gate does not pass what it could not see' => sub {
+    my $unknown = compare( qw(--fail-above 5% old same -e), 'page-faults,cycles' );
+    is $unknown->{exit}, 1, 'an event that neither side has';
+    like $unknown->{err}, qr/no verdict: cycles was measured on neither side/, 'which it names';
+    my @counted = ( { name => 'page-faults:u', period => 1 }, { name => 'cycles', value => 9 } );
+    series( "two$_", 6, sub { +{ %{ faults( work => 9 ) }, events => \@counted } } ) for 1, 2;
+    my @both = ( qw(two1 two2 -e), 'page-faults,cycles' );
+    is gate( '5%', @both ),      0, 'though a name without its modifier will do';
+    is gate( '5%', @by, @both ), 1, 'an event without samples, by function';
+
+    my $lossy = sub {
+        my ( $path, $kept, $lost ) = @_;
+        my @events =
+          { name => 'page-faults', period => 1, value => $kept + $lost, lost_samples => $lost };
+        return series( $path, 6, sub { +{ %{ faults( work => $kept ) }, events => \@events } } );
+    };
+    $lossy->( 'whole',      2000, 0 );
+    $lossy->( 'grown-lost', 2000, 1000 );
+    $lossy->( 'same-lost',  1000, 1000 );
+    $lossy->( 'doubled',    4000, 0 );
+    my $hidden = compare( @by, qw(--fail-above 5% whole grown-lost) );
+    is $hidden->{exit}, 1, 'a rise whose samples were lost';
+    like $hidden->{err}, qr/no verdict: grown-lost missed more/, 'and it says on which side';
+    is gate( '5%', @by, qw(same-lost whole) ),   1, 'losses in the baseline make no regression';
+    is gate( '5%', @by, qw(same-lost doubled) ), 4, 'but hide none that is larger than they are';
+    is gate(qw(5% whole grown-lost)), 4, 'true totals are judged whatever was lost';
+
+    my $commit = sub {
+        my ( $name, $event ) = @_;
+        my %run = ( labels => { commit => $name }, events => [ { name => $event, value => 9 } ] );
+        return map { +{%run} } 1 .. 6;
+    };
+    recording( 'gap', map { $commit->( @{$_} ) } [qw(a cycles)], [qw(b cycles)], [qw(c branches)] );
+    my $gap = compare(qw(--group commit -e cycles --fail-above 5% gap));
+    is $gap->{exit}, 1, 'a group that lacks the event';
+    like $gap->{err}, qr/no verdict: cycles was not measured in commit=c/, 'which it names';
+    like compare(qw(--group commit -e cylces gap))->{err}, qr/event named cylces/, 'a misspelt one';
+};
+
 subtest 'too few runs give no verdict' => sub {
     my $few = compare(qw(--fail-above 5% --run 1-3 old new));
     is $few->{exit},                            1,              'three a side do not pass the gate';

@@ -265,6 +265,10 @@ static void add_profile(struct comparison *comparison, const struct event_profil
         side->total += (double)ledger.total.value;
         side->sampled += (double)ledger.terms[TERM_SAMPLED].value;
     }
+    side->costs += (double)ledger.terms[TERM_SAMPLED].value;
+    side->missed += (double)ledger.terms[TERM_LOST].value +
+                    (double)ledger.terms[TERM_THROTTLED].value +
+                    (double)ledger.terms[TERM_MULTIPLEXED].value;
     measure(work, &metric->values, (double)table->total.sampled * ledger.scale);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct profile_row *row = &table->rows.items[i];

@@ -62,6 +62,11 @@ struct comparison_row {
     size_t runs[2];       /* the baseline's, then the candidate's */
     double medians[2];
     struct change change;
+    /*
+     * The change that unequal loss, throttling or multiplexing would alone give a function's row.
+     * 0 for totals, and where it is slight.
+     */
+    double bias;
     double p;
     double adjusted_p; /* for all the rows of the comparison */
     bool exact;        /* the test */
@@ -97,7 +102,7 @@ void comparison_end_run(struct comparison *comparison, const struct tally_summar
 /* Call it once, after the last run. */
 void comparison_judge(struct comparison *comparison);
 
-/* Whether the median rose significantly, by more than a fraction of the baseline's. */
+/* Whether the median rose significantly, by more than a fraction of the baseline's and any bias. */
 bool comparison_rose_above(const struct comparison_row *row, double limit);
 
 /* ---- Words ---- */

@@ -28,6 +28,18 @@ static void collect(struct judge *judge, const struct metric *metric, const doub
     }
 }
 
+static double part_kept(const struct metric_side *side)
+{
+    return side->missed > 0 ? side->costs / (side->costs + side->missed) : 1;
+}
+
+static double bias_of(const struct metric *metric, size_t candidate)
+{
+    double before = part_kept(&metric->sides.items[0]);
+    double bias = before > 0 ? part_kept(&metric->sides.items[candidate]) / before - 1 : INFINITY;
+    return fabs(bias) > COVERAGE_TOLERANCE ? bias : 0;
+}
+
 static void add_row(struct judge *judge, const struct metric *metric, const char *function,
                     const char *modules)
 {
@@ -46,6 +58,7 @@ static void add_row(struct judge *judge, const struct metric *metric, const char
     if (row.runs[0] && row.runs[1]) {
         struct rank_test test = rank_test(sides[0], sides[1]);
         row.change = change_between(sides[0], sides[1]);
+        row.bias = bias_of(metric, judge->candidate);
         row.p = test.p;
         row.exact = test.exact;
         /* Until the correction, this marks the rows that take part in it. */
@@ -166,6 +179,8 @@ void comparison_judge(struct comparison *comparison)
 {
     struct comparison_work *work = comparison->work;
     struct judge judge = {comparison, 1, must_alloc(work->run_sides.count + 1, sizeof(double))};
+    for (size_t i = 0; i < work->metrics.count; i++)
+        must(array_resize(&work->metrics.items[i].sides, comparison->sides.count));
     for (; judge.candidate < comparison->sides.count; judge.candidate++) {
         for (size_t i = 0; i < work->metrics.count; i++) {
             const struct metric *metric = &work->metrics.items[i];
@@ -186,6 +201,7 @@ void comparison_judge(struct comparison *comparison)
 
 bool comparison_rose_above(const struct comparison_row *row, double limit)
 {
+    double least = row->bias > 0 ? (1 + limit) * (1 + row->bias) - 1 : limit;
     /* A rise of just the limit is not above it, however the two were rounded. */
-    return row->verdict == VERDICT_INCREASED && row->change.value > limit * (1 + 1e-12);
+    return row->verdict == VERDICT_INCREASED && row->change.value > least * (1 + 1e-12);
 }

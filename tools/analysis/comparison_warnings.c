@@ -7,7 +7,6 @@
 #include <math.h>
 
 #define MAX_WARNINGS 20
-#define COVERAGE_TOLERANCE 0.05
 #define LOW_COVERAGE 0.5
 #define UNNAMED_TOLERANCE 0.2
 
@@ -201,8 +200,7 @@ void comparison_warn(struct comparison *comparison)
     for (size_t side = 0; side < sides; side++)
         warn_of_traits(comparison, side);
     for (size_t i = 0; i < work->metrics.count; i++) {
-        struct metric *metric = &work->metrics.items[i];
-        must(array_resize(&metric->sides, sides));
+        const struct metric *metric = &work->metrics.items[i];
         for (size_t side = 0; side < sides && metric->kind >= METRIC_TOTAL; side++) {
             warn_of_event(comparison, metric, side);
             if (side && metric->kind == METRIC_FUNCTION)

@@ -6,6 +6,7 @@
 #include "analysis/profile.h"
 
 #define MAX_SHOWN_MODULES 3
+#define COVERAGE_TOLERANCE 0.05 /* between the sides */
 
 struct measurement {
     uint32_t run; /* among the complete runs of all sides */
@@ -37,6 +38,8 @@ struct metric_side {
     struct trait setup; /* how the event was counted and sampled */
     double total;       /* summed over the runs that have both */
     double sampled;
+    double costs;  /* the periods of all the runs' samples */
+    double missed; /* what those runs lost, or had throttled or multiplexed */
     uint64_t samples;
     uint64_t unnamed;
 };

@@ -225,8 +225,7 @@ bool selection_takes_labels(const struct selection *selection, const struct tall
     return true;
 }
 
-/* Whether `full` is `name` with modifiers after it, or with a PMU around it. */
-static bool is_variant(const char *full, const char *name)
+bool event_goes_by(const char *full, const char *name)
 {
     static const char MODIFIERS[] = "ukhpPSDGHIWeb";
     size_t length = strlen(name);
@@ -239,7 +238,7 @@ static bool is_variant(const char *full, const char *name)
     const char *rest = full + length;
     if (*rest == ':')
         rest++;
-    else if (!length || name[length - 1] != '/')
+    else if (*rest && (!length || name[length - 1] != '/'))
         return false;
     return rest[strspn(rest, MODIFIERS)] == '\0';
 }
@@ -250,7 +249,7 @@ bool mark_events_named(const struct tally_run *run, const char *name, bool *take
     for (int loosely = 0; loosely <= 1 && !found; loosely++) {
         for (size_t event = 0; event < run->event_count; event++) {
             const char *full = run->events[event]->name;
-            if (loosely ? is_variant(full, name) : strcmp(full, name) == 0)
+            if (loosely ? event_goes_by(full, name) : strcmp(full, name) == 0)
                 found = taken[event] = true;
         }
     }

@@ -59,6 +59,9 @@ bool spans_hold(const span_list *spans, int64_t value);
 
 bool selection_takes_labels(const struct selection *selection, const struct tally_run *run);
 
+/* Whether an event's full name is `name`, or that with modifiers or a PMU. */
+bool event_goes_by(const char *full, const char *name);
+
 /*
  * Sets taken[e] for each event of the run that `name` stands for, and says whether there is any.
  * Where no event has just that name, "cycles" also stands for "cycles:u" and "cpu_core/cycles/".

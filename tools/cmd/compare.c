@@ -129,7 +129,7 @@ static int conclude(struct comparison *comparison, struct settings *settings, st
 
     struct report report = {comparison, .limit = (size_t)settings->limit};
     if (settings->fail_above >= 0)
-        report.gate = gate_judge(comparison, settings->fail_above);
+        report.gate = gate_judge(comparison, settings->fail_above, &settings->selection.events);
     print(&report, settings, files);
     char *last_word = report.gate.reason ? report.gate.reason : advice_on_runs(comparison);
     if (last_word)

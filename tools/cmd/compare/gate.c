@@ -4,6 +4,8 @@
 #include "cli/text.h"
 #include "support/memory.h"
 
+#include <math.h>
+
 static bool find_row(const struct comparison *comparison, enum verdict verdict,
                      const struct comparison_row **row)
 {
@@ -46,7 +48,48 @@ static char *describe_regression(const struct comparison *comparison,
     return must_have(buffer_text(&text));
 }
 
-struct gate gate_judge(const struct comparison *comparison, double limit)
+static bool has_row_for(const struct comparison *comparison, const char *event)
+{
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        if (event_goes_by(comparison->rows.items[i].metric, event))
+            return true;
+    return false;
+}
+
+/* Why a rise above the limit could have gone unseen, or NULL. The caller frees it. */
+static char *find_blind_spot(const struct comparison *comparison, double limit,
+                             const name_list *events)
+{
+    char *advice = advice_on_runs(comparison);
+    if (advice)
+        return advice;
+    for (size_t i = 0; i < events->count; i++)
+        if (!has_row_for(comparison, events->items[i]))
+            return must_format("%s was %s on neither side", events->items[i],
+                               comparison->options.by_function ? "sampled" : "measured");
+    const struct comparison_row *row;
+    if (find_row(comparison, VERDICT_NOT_MEASURED, &row)) {
+        for (size_t i = 0; i < 2; i++) {
+            const struct comparison_side *side = &comparison->sides.items[i ? row->candidate : 0];
+            if (!side->runs)
+                return must_format("%s has no complete run", side->name);
+        }
+        return must_format("%s was not measured in %s%s", comparison_metric_words(row),
+                           comparison->sides.items[row->runs[0] ? row->candidate : 0].name,
+                           events->count ? "" : "; choose the events to judge with -e");
+    }
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        row = &comparison->rows.items[i];
+        if (fabs(row->bias) > limit)
+            return must_format("%s missed more of its %s samples than the other side; tally stat "
+                               "says why. Record again, or leave out --by function to judge totals",
+                               comparison->sides.items[row->bias < 0 ? row->candidate : 0].name,
+                               row->metric);
+    }
+    return NULL;
+}
+
+struct gate gate_judge(const struct comparison *comparison, double limit, const name_list *events)
 {
     const struct comparison_row *first = NULL;
     size_t regressions = 0;
@@ -57,18 +100,11 @@ struct gate gate_judge(const struct comparison *comparison, double limit)
         return (struct gate){GATE_REGRESSION, limit,
                              describe_regression(comparison, first, regressions, limit)};
 
-    char *advice = advice_on_runs(comparison);
-    if (advice) {
-        char *reason = must_format("no verdict: %s", advice);
-        free(advice);
-        return (struct gate){GATE_NO_VERDICT, limit, reason};
-    }
-    const struct comparison_row *lopsided;
-    if (find_row(comparison, VERDICT_NOT_MEASURED, &lopsided))
-        return (struct gate){GATE_NO_VERDICT, limit,
-                             must_format("no verdict: %s was not measured on both sides; choose "
-                                         "the events to judge with -e",
-                                         comparison_metric_words(lopsided))};
-    return (struct gate){GATE_PASSED, limit,
-                         must_format("passed: no significant rise above %g%%", limit * 100)};
+    char *blind_spot = find_blind_spot(comparison, limit, events);
+    if (!blind_spot)
+        return (struct gate){GATE_PASSED, limit,
+                             must_format("passed: no significant rise above %g%%", limit * 100)};
+    char *reason = must_format("no verdict: %s", blind_spot);
+    free(blind_spot);
+    return (struct gate){GATE_NO_VERDICT, limit, reason};
 }

@@ -6,20 +6,20 @@
 #include "cli/text.h"
 #include "support/memory.h"
 
-/* Passes on the rest of the run that `item` begins. With a NULL comparison it is passed over. */
+/* Passes on the rest of a run that has just begun. `selected` is per event, or NULL for all. */
 static void read_run(struct comparison *comparison, size_t side, struct input *input,
-                     const struct input_item *item)
+                     const struct tally_run *run, const bool *selected)
 {
-    input_want(input, comparison ? comparison_fields(comparison) : 0);
-    if (comparison)
-        comparison_begin_run(comparison, side, item->run, item->event_selected);
+    const struct input_item *item;
+    input_want(input, comparison_fields(comparison));
+    comparison_begin_run(comparison, side, run, selected);
     while ((item = input_next(input)) && item->kind != TALLY_ITEM_RUN_END) {
-        if (comparison && item->kind == TALLY_ITEM_SAMPLES)
+        if (item->kind == TALLY_ITEM_SAMPLES)
             comparison_add_samples(comparison, item->samples);
-        else if (comparison && item->kind == TALLY_ITEM_SEGMENT_END)
+        else if (item->kind == TALLY_ITEM_SEGMENT_END)
             comparison_end_segment(comparison, item->reader);
     }
-    if (comparison && item)
+    if (item)
         comparison_end_run(comparison, item->summary);
 }
 
@@ -33,7 +33,7 @@ int read_files_as_sides(struct comparison *comparison, struct operands files,
         struct input *input =
             input_open((struct operands){path, 1}, selection, 0, INPUT_SKIP_REPEATS);
         for (const struct input_item *item; (item = input_next(input));)
-            read_run(comparison, side, input, item);
+            read_run(comparison, side, input, item->run, item->event_selected);
         int file_code = input_close(input);
         code = file_code ? file_code : code;
     }
@@ -56,16 +56,30 @@ static size_t side_for(struct comparison *comparison, struct interner *values, c
 int read_groups_as_sides(struct comparison *comparison, struct operands files,
                          const struct selection *selection, const char *label)
 {
+    /* The input would pass over runs without the events, and a whole side could vanish unseen. */
+    const name_list *events = &selection->events;
+    struct selection any_event = *selection;
+    any_event.events = (name_list){0};
+
     struct interner values = {0};
     size_t unlabelled = 0;
-    struct input *input = input_open(files, selection, 0, INPUT_SKIP_REPEATS);
+    bool has_event = !events->count;
+    struct input *input = input_open(files, &any_event, 0, INPUT_SKIP_REPEATS);
     for (const struct input_item *item; (item = input_next(input));) {
-        const char *value = tally_pair_find(item->run->labels, item->run->label_count, label);
-        if (value)
-            read_run(comparison, side_for(comparison, &values, label, value), input, item);
-        else
-            read_run(NULL, 0, input, item);
-        unlabelled += !value;
+        if (item->kind != TALLY_ITEM_RUN_BEGIN)
+            continue;
+        const struct tally_run *run = item->run;
+        const char *value = tally_pair_find(run->labels, run->label_count, label);
+        if (!value) {
+            unlabelled++;
+            input_want(input, 0);
+            continue;
+        }
+        bool selected[TALLY_MAX_EVENTS] = {0};
+        for (size_t i = 0; i < events->count; i++)
+            has_event |= mark_events_named(run, events->items[i], selected);
+        read_run(comparison, side_for(comparison, &values, label, value), input, run,
+                 events->count ? selected : NULL);
     }
     interner_free(&values);
     int code = input_close(input);
@@ -74,6 +88,11 @@ int read_groups_as_sides(struct comparison *comparison, struct operands files,
 
     if (!comparison->sides.count) {
         message("no run has the label '%s'; `tally info` lists each run's labels", label);
+        return EXIT_FAILED;
+    }
+    if (!has_event) {
+        message("no run with that label has an event named %s; `tally stat` lists the events",
+                events->items[0]);
         return EXIT_FAILED;
     }
     if (unlabelled)

@@ -5,6 +5,7 @@
 #include "analysis/comparison.h"
 #include "cli/csv.h"
 #include "cli/output.h"
+#include "cli/selection.h"
 
 enum gate_result { GATE_NONE, GATE_PASSED, GATE_REGRESSION, GATE_NO_VERDICT };
 
@@ -20,8 +21,8 @@ struct report {
     size_t limit; /* on the functions without a significant change, per table; 0 for none */
 };
 
-/* The caller frees the reason. */
-struct gate gate_judge(const struct comparison *comparison, double limit);
+/* `events` are those that -e names. The caller frees the reason. */
+struct gate gate_judge(const struct comparison *comparison, double limit, const name_list *events);
 
 static inline bool gate_fails_row(const struct gate *gate, const struct comparison_row *row)
 {
