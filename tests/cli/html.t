@@ -131,7 +131,7 @@ subtest 'searching and sorting' => sub {
 
     my $name = "$hostile\\x1b\\xff";
     is_deeply [ @{ functions() }[ 0 .. 2 ] ], [ 'alloc', 'print', $name ], 'the heaviest come first';
-    $browser->click( 'th button', 'With callees' );
+    $browser->click( 'th button', 'Inclusive' );
     is_deeply functions(), [ qw(main alloc parse print), $name ], 'a heading sorts';
     $browser->press('Enter');
     is_deeply functions(), [ $name, qw(print parse alloc main) ], 'and then reverses';
@@ -156,6 +156,9 @@ subtest 'what is unknown is not shown as known' => sub {
       'a cut recording gives a page and status 3';
     $browser->visit( abs_path('page.html') );
     like text_of('.warning, h3'), qr/damaged or incomplete.*lower bound/, 'and the page says so';
+
+    $browser->visit( page_of( recording( 'two.tally', \%run, { %run, command => ['other'] } ) ) );
+    like text_of('.warning'), qr/different commands/, 'so is a sum over different commands';
 
     $browser->visit( page_of( recording( 'counts.tally', { events => [ $run{events}[1] ] } ) ) );
     is text_of('h2, .total b'), 'True totals 42 Over time Details', 'mere counts have no graph';

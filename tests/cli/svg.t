@@ -57,6 +57,9 @@ recording( 'recording.tally',
     { samples => [ { stack => 'wide', repeat => 9000 }, map { { stack => "f$_" } } 1 .. 1000 ] } );
 like frames(), qr/wide 0-90 2, \[smaller frames\] 90-100 2$/, 'frames too narrow to see are merged';
 
+recording( 'two.tally', map { { command => [$_], samples => [ {} ] } } qw(one other) );
+like output_of(qw(tally svg two.tally)), qr/runs are of different commands/, 'a mixture is announced';
+
 recording( 'counts.tally', { events => [ { name => 'page-faults', value => 5 } ] } );
 is tally(qw(svg counts.tally -o none.svg))->{exit}, 1, 'mere counts cannot be drawn';
 ok !-e 'none.svg', 'and leave no file';

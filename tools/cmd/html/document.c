@@ -33,6 +33,10 @@ static void write_warnings(struct json *json, const struct document *document)
         write_warning(json, must_format("The command failed in %s of %s runs.",
                                         number_grouped(failed).text,
                                         number_grouped(survey->runs.count).text));
+    if (!survey->command && !document->contrast)
+        json_string(json, NULL,
+                    "These runs are of different commands, which the totals and the flame graph "
+                    "add up. tally html --run or --where chooses among them.");
     if (*document->filter)
         write_warning(json, must_format("The flame graph and functions show only the samples that "
                                         "match %s. No true total exists for those; all totals and "

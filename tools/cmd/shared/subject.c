@@ -36,7 +36,8 @@ static void note_run(void *context, const struct input_item *item, uint32_t even
         subject->started_ns = run->started_ns;
         subject->wall_ns = wall_ns;
     } else {
-        subject->command = subject->command == command ? command : "";
+        subject->mixes_commands |= subject->command != command;
+        subject->command = subject->mixes_commands ? "" : command;
         subject->wall_ns = subject->wall_ns && wall_ns ? capped_sum(subject->wall_ns, wall_ns) : 0;
     }
     struct ledger ledger = ledger_of(run, event, item->summary);
@@ -67,14 +68,15 @@ int subject_read(struct subject *subject, struct operands files,
 char *subject_caption(const struct subject *subject)
 {
     const char *damage = subject->is_damaged ? " The recording is damaged or incomplete." : "";
+    const char *mixture = subject->mixes_commands ? " The runs are of different commands." : "";
     uint64_t samples = subject->profile.total.samples;
     if (*subject->filter)
-        return must_format("%s: %s sample%s with %s, whose true total is unknown.%s",
+        return must_format("%s: %s sample%s with %s, whose true total is unknown.%s%s",
                            subject->event, number_grouped(samples).text, plural(samples),
-                           subject->filter, damage);
+                           subject->filter, mixture, damage);
     struct ledger_words words;
     ledger_pool_explain(&subject->pool, &words);
-    return must_format("%s: %s.%s", subject->event, words.summary, damage);
+    return must_format("%s: %s.%s%s", subject->event, words.summary, mixture, damage);
 }
 
 void subject_free(struct subject *subject)

@@ -21,7 +21,8 @@ struct subject {
     struct profile profile;
     const char *event;
     const char *unit;
-    const char *command;     /* as a line; "" if unknown, or if the runs differ in it */
+    const char *command; /* as a line; "" if unknown, or if the runs differ in it */
+    bool mixes_commands;
     const char *program;     /* the first run's path; "" if unknown */
     const char *filter;      /* the text of the filters on samples, or "" */
     int64_t started_ns;      /* of the first run; 0 if unknown */

@@ -10,7 +10,7 @@
 #define ROW 17
 #define LETTER 6.7
 #define TITLE_LETTER 9.1
-#define NARROWEST 0.5
+#define NARROWEST 2.0 /* thinner towers cannot be seen, yet would set the height */
 
 #define MOST_FRAMES 20000
 #define FEWEST_LETTERS 5
@@ -21,10 +21,11 @@
 static const char *const USER_FILLS[TONES] = {"#f8b48f", "#f9c28c", "#f7a98d", "#f8cf8e"};
 static const char *const KERNEL_FILLS[TONES] = {"#9cd3f3", "#a3c8f5", "#92daf0", "#b0d2f7"};
 static const char *const JIT_FILLS[TONES] = {"#b5e59a", "#a2e3a6", "#c3e896", "#9fdfb4"};
+static const char UNNAMED_FILL[] = "#e9dacd";
 static const char GAP_PATTERN[] =
     "<defs><pattern id=\"gap\" width=\"6\" height=\"6\" patternUnits=\"userSpaceOnUse\" "
     "patternTransform=\"rotate(45)\"><rect width=\"6\" height=\"6\" fill=\"#f3f4f6\"/>"
-    "<rect width=\"2\" height=\"6\" fill=\"#c9ced6\"/></pattern></defs>\n";
+    "<rect width=\"2\" height=\"6\" fill=\"#d9dde3\"/></pattern></defs>\n";
 
 struct picture {
     struct output *output;
@@ -40,6 +41,8 @@ static const char *fill_of(const struct tree_label *label)
         return "url(#gap)";
     if (!label || label->kind != FRAME_CODE)
         return "#e2e5ea";
+    if (*label->name == '[' && !label->marks)
+        return UNNAMED_FILL;
     unsigned tone = 0;
     for (const char *at = label->name; *at; at++)
         tone = (tone * 31 + (uint8_t)*at) % 1009;

@@ -21,11 +21,12 @@ function changeTable(title, rows) {
   const heading = text => html('th', {class: 'number'}, text);
   return html('div', {class: 'scrolls'}, html('table', {class: 'changes'},
     html('thead', {}, html('tr', {}, html('th', {}, title),
-      ['Baseline', 'Candidate', 'Change', '', '95% interval', 'p'].map(heading),
-      html('th', {}, 'Verdict'))),
+      ['Baseline', 'Candidate', 'Change'].map(heading), html('th', {class: 'picture'}),
+      ['95% interval', 'p'].map(heading), html('th', {}, 'Verdict'))),
     html('tbody', {}, rows.map(row => html('tr', {class: row.verdict},
       cell('name long', nameCell(row.name || row.metric)),
-      [row.before, row.after, row.change].map(text => cell('number', text)),
+      [row.before, row.after].map(text => cell('number', text)),
+      cell('number size', row.change),
       cell('picture', changeBar(row, reach)),
       [row.interval, row.p].map(text => cell('number soft', text)),
       cell('verdict', (VERDICT_MARKS[row.verdict] || '') + row.words))))));
@@ -38,7 +39,7 @@ function changedFunctions(rows) {
   function show(index, all) {
     const own = rows.filter(row => row.metric === events[index]);
     const shown = own.filter((row, i) => all || i < FIRST_ROWS || row.verdict in VERDICT_MARKS);
-    fill(body, changeTable(`Function (its own ${events[index]})`, shown),
+    fill(body, changeTable(`Own ${events[index]}`, shown),
       shown.length < own.length && html('p', {class: 'under'},
         html('span', {class: 'soft'}, `${format.count(shown.length)} of `,
           format.counted(own.length, 'function'), ', by size of change.'),
@@ -68,7 +69,8 @@ function differentialSection(sources, frames) {
     const {before, after, isClear} = changeAt(node);
     const name = frameText(graph.tree.frame(node));
     if (!isClear) return {text: name, className: 'same', tone: 0};
-    const tone = Math.abs(after - before) / Math.max(before, after);
+    // Doubling and halving get the full colour.
+    const tone = Math.min(1, Math.abs(Math.log2(after / before)));
     return after > before ? {text: name, mark: '▲ ', className: 'more', tone}
       : {text: name, mark: '▼ ', className: 'less', tone};
   }

@@ -29,7 +29,8 @@ class FunctionTable {
     // A column with `key` sorts by it: numbers downwards at first, and text upwards.
     this.columns = [
       {title: 'Function', className: 'name long', key: row => row.name,
-        cell: row => nameCell(row.name)},
+        cell: row => [nameCell(row.name),
+          row.isUnnamed && html('span', {class: 'soft'}, ' all its unnamed code')]},
       {title: 'Module', className: 'soft module', key: module,
         cell: row => html('span', {title: row.module}, module(row))},
       {title: 'Self', className: 'number', key: row => row.share,
@@ -41,7 +42,7 @@ class FunctionTable {
         cell: row => format.count(row.samples)},
       {title: profile.event, className: 'number', key: row => row.sampled,
         cell: row => profile.sampled ? amount(row) : 'unknown'},
-      {title: 'With callees', className: 'number', key: row => row.inclusive,
+      {title: 'Inclusive', className: 'number', key: row => row.inclusive,
         cell: row => format.percent(row.inclusive / whole)},
     ];
     Object.assign(this, {rows, matcher: null, shown: 15});

@@ -7,6 +7,7 @@ function framesOf(data) {
   return data.frames.map(([name, module, kind]) => ({
     name, kind, module: data.modules[module],
     isCode: ['code', 'kernel', 'jit'].includes(kind),
+    isUnnamed: [`[${format.module(data.modules[module])}]`, data.modules[module]].includes(name),
     isGap: ['lost', 'throttled', 'multiplexed', 'unsampled'].includes(kind),
   }));
 }

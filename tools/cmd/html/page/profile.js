@@ -22,7 +22,8 @@ function frameText({name, kind}) {
 }
 
 function frameHeading(frame) {
-  const about = [frame.module, FRAME_MEANINGS[frame.kind]].filter(Boolean).join(', ');
+  const about = [frame.module, frame.isUnnamed && 'code without a name', FRAME_MEANINGS[frame.kind]]
+    .filter(Boolean).join(', ');
   return [html('b', {class: 'name'}, frame.name), about && html('p', {class: 'soft'}, about)];
 }
 
@@ -55,9 +56,16 @@ function describeNode(profile, tree, node, withGaps) {
   ])];
 }
 
+function frameClass(frame) {
+  return frame.isUnnamed ? `${frame.kind} unnamed` : frame.kind;
+}
+
 function flameKey(tree) {
-  const NAMES = {code: 'user code', kernel: 'kernel [k]', jit: 'JIT', thread: 'thread name'};
-  const kinds = new Set(tree.columns.frame.map(index => tree.frames[index].kind));
+  const NAMES = {
+    code: 'user code', kernel: 'kernel [k]', jit: 'JIT', 'code unnamed': '[unnamed]',
+    thread: 'thread, or narrow frames',
+  };
+  const kinds = new Set(tree.columns.frame.map(index => frameClass(tree.frames[index])));
   return Object.keys(NAMES).filter(kind => kinds.has(kind)).map(
     kind => html('span', {}, html('span', {class: `swatch ${kind}`}), NAMES[kind]));
 }
@@ -72,7 +80,7 @@ function profileSections(profiles, frames) {
 
   const graph = new FlameGraph(node => {
     const frame = graph.tree.frame(node);
-    return {text: frameText(frame), className: frame.kind, tone: toneOf(frame.name)};
+    return {text: frameText(frame), className: frameClass(frame), tone: toneOf(frame.name)};
   }, node => describeNode(state.profile, graph.tree, node, state.withGaps));
 
   function update(change) {
