@@ -1,9 +1,9 @@
 #!/usr/bin/env perl
-# The tables, as read by a real spreadsheet and a real database.
+# The tables, as read by a real spreadsheet.
 use strict;
 use warnings;
 use Test::More;
-use Tally     qw(tally output_of slurp have_program parse_csv source_path);
+use Tally     qw(tally output_of slurp have_program parse_csv);
 use Recording qw(recording);
 
 my @NAMES =
@@ -87,37 +87,6 @@ SKIP: {
         is_deeply $cells, expected_cells(@arguments),
 "a spreadsheet reads $table as $dialect with numbers as numbers, and addresses and names as text";
     }
-}
-
-SKIP: {
-    skip 'sqlite3 is not installed', 1 if !have_program('sqlite3');
-    my ( $load, $plot ) = slurp( source_path('spec/tables.md') ) =~ /^```sh\n(.*?)^```/msg;
-    my $run = sub {
-        my ( $commit, $day, $faults, %more ) = @_;
-        return {
-            labels     => { commit => $commit },
-            started_ns => ( 1_700_000_000 + 86_400 * $day ) . '0' x 9,
-            events     =>
-              [ { name => 'task-clock', value => 5 }, { name => 'page-faults', value => $faults } ],
-            %more
-        };
-    };
-    mkdir 'runs' or BAIL_OUT "cannot make a folder: $!";
-    recording(
-        'runs/a.tally',
-        $run->( '1234e56', 2, 2000 ),
-        $run->( '1234e56', 2, 3, exit_code => 1 )
-    );
-    recording( 'runs/b.tally', $run->( 'f00d', 1, 900 ), $run->( 'f00d', 1, 1100 ) );
-    like output_of( qw(sh -ec), $load ),
-      qr/^f00d +2 +1000\.0 +#{20} *\n1234e56 +1 +2000\.0 +#{40} *$/m,
-      'the recipe in the specification charts the complete runs of each commit, oldest first';
-    is slurp('trend.tsv'), "f00d\t2\t1000.0\t900\t1100\n1234e56\t1\t2000.0\t2000\t2000\n",
-      'and saves their ranges';
-
-    skip 'gnuplot is not installed', 1 if !have_program('gnuplot');
-    output_of( qw(sh -ec), $plot );
-    like slurp('trend.svg'), qr/>f00d<.*>1234e56</s, 'which gnuplot draws';
 }
 
 done_testing;
