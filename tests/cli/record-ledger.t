@@ -4,9 +4,9 @@ use strict;
 use warnings;
 use List::Util qw(sum0);
 use Test::More;
-use Tally qw(csv_rows output_of slurp tally workload);
+use Tally qw(csv_rows output_of run slurp tally workload);
 use Recorder qw(finish kernel_is_at_least recorded samples_by start totals_of wait_until
-  why_not_recording);
+  why_not_recording with_tracefs);
 
 my $why_not = why_not_recording();
 plan skip_all => $why_not if $why_not;
@@ -39,11 +39,11 @@ subtest 'under a flood, samples and losses add up to the total' => sub {
 };
 
 subtest 'a throttled tracepoint keeps its true total' => sub {
-    my $event = 'sched:sched_stat_runtime';
-    my $why   = why_not_recording($event);
-    plan skip_all => $why if $why;
-    recorded( 'throttled.tally', '-e', $event, qw(-c 1000 --call-graph none --),
-        workload('spin'), 200 );
+    my $event  = 'sched:sched_stat_runtime';
+    my @record = ( with_tracefs(), qw(tally record -q --force -o throttled.tally -e), $event );
+    my $trial  = run( @record, 'true' );
+    plan skip_all => $trial->{err} =~ s/\n.*//sr if $trial->{exit} == 125;
+    output_of( @record, qw(-c 1000 --call-graph none --), workload('spin'), 200 );
     my $row = totals_of( 'throttled.tally', $event );
     plan skip_all => 'this kernel allows a million samples a second' if !$row->{throttles};
     is $row->{total_is}, 'exact', 'the total is exact';

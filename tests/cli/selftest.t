@@ -1,6 +1,7 @@
 #!/usr/bin/env perl
 use strict;
 use warnings;
+use Recorder qw(with_tracefs);
 use TAP::Parser;
 use Tally qw(helper run tally);
 use Test::More;
@@ -14,7 +15,7 @@ sub parse {
 
 # The checks of clocks and hardware depend on the machine's load; the guest runs those.
 my @exact  = qw(page breakpoint tracepoint inherited ring getrusage migrations);
-my $result = tally( 'selftest', @exact );
+my $result = run( with_tracefs(), qw(tally selftest), @exact );
 my $tap    = parse($result);
 ok $tap->is_good_plan && !$tap->parse_errors, 'the output is TAP';
 is $result->{exit}, 0, 'every exact check passes or is skipped' or diag $result->{out};

@@ -8,11 +8,11 @@ use Carp qw(croak);
 use Exporter qw(import);
 use File::Copy qw(cp);
 use POSIX qw(_exit WNOHANG);
-use Tally qw(build_path csv_rows run slurp tally workload);
+use Tally qw(build_path csv_rows have_program run slurp tally workload);
 use Time::HiRes qw(sleep);
 
 our @EXPORT_OK = qw(why_not_recording why_not_unprivileged unprivileged recorded totals_of
-  samples_by kernel_is_at_least start finish wait_until is_running);
+  samples_by with_tracefs kernel_is_at_least start finish wait_until is_running);
 
 my $NOBODY     = 65_534;
 my $PATIENCE_S = 120;
@@ -27,6 +27,15 @@ sub why_not_recording {
     croak "tally record exited with $result->{exit}: $result->{err}"
       if $result->{exit} != 0 && $result->{exit} != 125;
     return $result->{exit} ? $result->{err} =~ s/\n.*//sr : q{};
+}
+
+# A prefix for a command that needs tracepoints. Where root has not mounted tracefs, it mounts one
+# that only that command sees.
+sub with_tracefs {
+    my @prefix =
+      ( qw(unshare -m sh -c), 'mount -t tracefs nodev /sys/kernel/tracing && exec "$@"', 'sh' );
+    return if -e '/sys/kernel/tracing/events' || $> || !have_program('unshare');
+    return run( @prefix, 'true' )->{exit} ? () : @prefix;
 }
 
 sub kernel_is_at_least {

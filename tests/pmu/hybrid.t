@@ -40,6 +40,6 @@ is_deeply [ map { $both{"$_/cycles/u"}{total_is} } qw(big little) ], [qw(exact e
 
 my ( $used, $unused ) = csv_rows(qw(--table totals one.tally));
 is int $used->{total} / 10_000_000, 1, 'a run on one kind of core is counted there';
-ok !$unused->{total}, 'and not on the other';
+is_deeply [ @{$unused}{qw(total total_is)} ], [ 0, 'exact' ], 'and is exactly 0 on the other';
 
 done_testing;

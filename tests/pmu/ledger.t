@@ -11,6 +11,7 @@ use Test::More;
 
 my $twelve = join q{,}, map { "instructions/name=copy$_/u" } 1 .. 12;
 my $six    = join q{,}, ( split /,/, $twelve )[ 0 .. 5 ];
+my $pinned = join q{,}, map { "instructions/name=pinned$_/uD" } 1 .. 7;
 my $ran    = in_guest(
     throttled => 'tally record -e cycles:u -c 1 -o throttled.tally -- loop 10000000',
     brief     => 'tally record -e cycles:u -c 1 -o brief.tally -- loop 9000',
@@ -22,6 +23,9 @@ my $ran    = in_guest(
     short     => "tally record -n --count $twelve -o short.tally -- loop 1000000",
     full      => "tally record -e cycles:u -c 1M --count $six -o full.tally -- processes 50",
     twinless  => "tally record -e cycles:u -c 1 --count $six -o twinless.tally -- loop 1000000",
+    pinned    => "tally record -n --count $pinned -o pinned.tally -- loop 10000000",
+    denied    => q{sysctl -qw kernel.perf_event_paranoid=2
+                   su nobody -c 'tally record -n -o - loop 1000000' >denied.tally},
     crowded   =>
       "tally record -e cycles:u -c 1M --count $twelve -o crowded.tally -- loop 200000000",
 );
@@ -88,6 +92,15 @@ is( ( totals('twinless') )[0]{total_is},
     'at_least', 'a throttled sampler with no room for a twin gives only a lower bound' );
 is_deeply [ map { $_->{total_is} } totals('full') ], [ ('exact') x 7 ],
   'events that just fill the counters are exact, however often the tasks switch';
+
+my @pinned = totals('pinned');
+is_exactly $pinned[5], 10_000_000, 'a pinned event that gets a counter is exact';
+is_deeply [ @{ $pinned[6] }{qw(total total_is)} ], [ q{}, 'not_counted' ],
+  'one that gets none is not counted, rather than 0';
+
+like summary('denied'), qr/cycles 1,000,0\d\d exact, user mode only/,
+  'cycles counted without privilege say what they cover';
+unlike summary('denied'), qr/GHz/, 'and give no clock rate';
 
 # The period is long because sampling slows the workload during the sampler's own turns, and so
 # biases its estimate: by over 1% at a period of 100,000.

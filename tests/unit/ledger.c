@@ -231,6 +231,17 @@ static void test_partial_runs(void)
     expect(&scene, "at_least 77", "a count that perf record read at its samples is a lower bound");
 }
 
+static void test_whole_machine(void)
+{
+    struct scene scene = sampled(FAULTS, 100, 10, 1500);
+    scene.reading.tasks = 50;
+    scene.reading.cpus = 2;
+    is_number(judge(&scene).unsampled_cause, CAUSE_PARTIAL_PERIODS, "50 tasks can leave 500");
+    scene.is_machine_wide = true;
+    is_number(judge(&scene).unsampled_cause, CAUSE_UNEXPLAINED,
+              "but not where the counters stay on two CPUs");
+}
+
 static void test_words(void)
 {
     struct ledger_words words;
@@ -286,6 +297,7 @@ int main(void)
     test_multiplexing();
     test_clocks();
     test_partial_runs();
+    test_whole_machine();
     test_words();
     test_intervals();
     return done_testing();

@@ -24,6 +24,7 @@ struct scene {
     bool is_cut;              /* the reading is not the final one */
     bool has_no_checkpoint;
     bool judges_member;
+    bool is_machine_wide;
 };
 
 static const struct tally_attr FAULTS = {.type = 1, .config = 2};
@@ -68,6 +69,9 @@ static inline struct ledger judge(const struct scene *scene)
     struct tally_event member = {.flags = TALLY_EVENT_GROUP_MEMBER, .granted = &scene->attr};
     const struct tally_event *events[] = {&event, &member};
     struct tally_run run = {.origin = scene->origin, .events = events, .event_count = 2};
+    const struct tally_pair target = {"target", "machine"};
+    run.facts = &target;
+    run.fact_count = scene->is_machine_wide;
     struct tally_reading member_reading = counted(scene->attr, 77).reading;
     const struct tally_reading *readings[] = {&scene->reading, &member_reading};
     struct tally_checkpoint checkpoint = {.time_ns = SECOND,

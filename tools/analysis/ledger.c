@@ -2,6 +2,8 @@
 
 #include "analysis/ledger_total.h"
 
+#include <string.h>
+
 #define LONGEST_TICK_NS UINT64_C(10000000)
 
 static const struct tally_reading NO_READING = {.size = sizeof NO_READING};
@@ -30,6 +32,7 @@ static struct ledger blank_ledger(const struct tally_run *run, size_t event,
                                   const struct event_traits *traits)
 {
     double scale = run->events[event]->scale;
+    const char *target = tally_pair_find(run->facts, run->fact_count, "target");
     return (struct ledger){
         .is_sampled =
             traits->is_sampled && !(run->events[event]->flags & TALLY_EVENT_NOT_SUPPORTED),
@@ -39,6 +42,7 @@ static struct ledger blank_ledger(const struct tally_run *run, size_t event,
                      .origin = run->origin,
                      .is_clock = traits->is_clock,
                      .is_hardware = traits->is_hardware,
+                     .is_machine_wide = target && strcmp(target, "machine") == 0,
                      .excludes_kernel = traits->excludes_kernel,
                      .excludes_user = traits->excludes_user,
                      .was_denied_kernel = traits->was_denied_kernel},
@@ -180,7 +184,7 @@ static enum unsampled_cause cause_of(const struct ledger *ledger, const struct a
 
     /* A clock counts time in the kernel even where it may not sample there. */
     bool hides_kernel = evidence->is_clock && evidence->excludes_kernel;
-    bool knows_system = account->outcome->known & TALLY_OUTCOME_CPU;
+    bool knows_system = (account->outcome->known & TALLY_OUTCOME_CPU) && !evidence->is_machine_wide;
     uint64_t system_ns = account->outcome->system_ns;
     if (hides_kernel && knows_system && system_ns >= rest.value - rest.value / 2)
         return CAUSE_KERNEL_EXCLUDED;
@@ -272,7 +276,7 @@ struct ledger ledger_of(const struct tally_run *run, size_t event,
                     (last ? last->flags & TALLY_CHECKPOINT_FINAL : status != TALLY_RUN_DAMAGED);
 
     struct ledger ledger = blank_ledger(run, event, &account.traits);
-    ledger.evidence.tasks = reading->tasks;
+    ledger.evidence.tasks = ledger.evidence.is_machine_wide ? 1 : reading->tasks;
     ledger.evidence.cpus = reading->cpus;
     ledger.evidence.as_of_ns = last ? last->time_ns : 0;
     struct tally_reading in_group = *reading;

@@ -79,6 +79,7 @@ struct ledger_evidence {
     uint32_t origin;          /* enum tally_origin */
     bool is_clock;
     bool is_hardware;
+    bool is_machine_wide; /* its counters stay on their CPUs, whichever task runs */
     bool has_twin;
     bool had_to_wait; /* the counter that gave the total was multiplexed */
     bool excludes_kernel;

@@ -247,7 +247,9 @@ static void explain_unsampled(const struct ledger *ledger, struct ledger_line *l
     uint64_t tasks = ledger->evidence.tasks;
     switch (ledger->unsampled_cause) {
     case CAUSE_PARTIAL_PERIODS:
-        if (tasks > 1)
+        if (ledger->evidence.is_machine_wide)
+            say(line->cause, "partial periods: each CPU ended short of its next sample");
+        else if (tasks > 1)
             say(line->cause, "partial periods: %s tasks each ended short of their next sample",
                 number_grouped(tasks).text);
         else

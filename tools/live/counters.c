@@ -97,9 +97,15 @@ static bool open_everywhere(struct counters *counters, const struct opening *ope
     return true;
 }
 
+static bool group_is_pinned(const struct event_list *specs, size_t leader)
+{
+    return specs->items[leader].attr.pinned && event_list_group_can_multiplex(specs, leader);
+}
+
 /*
  * An inherited event can have a ring only if it keeps to one CPU. Without a ring, one descriptor
- * that follows the task everywhere makes each fork cheaper.
+ * that follows the task everywhere makes each fork cheaper. But when a pinned group finds no
+ * counter, its enabled time stops too, so it needs the side band on each CPU as its reference.
  */
 static struct opening opening_of_group(const struct plan *plan, size_t first, bool has_ring)
 {
@@ -110,7 +116,7 @@ static struct opening opening_of_group(const struct plan *plan, size_t first, bo
         if (plan->specs.items[i].cpus.count)
             opening.leader = &plan->specs.items[i];
     opening.per_cpu = has_ring || target->kind == TARGET_MACHINE || !target_has_all_cpus(target) ||
-                      opening.leader->cpus.count;
+                      opening.leader->cpus.count || group_is_pinned(&plan->specs, first);
     return opening;
 }
 

@@ -26,6 +26,15 @@ size_t event_list_group_size(const struct event_list *list, size_t leader)
     return end - leader;
 }
 
+bool event_list_group_can_multiplex(const struct event_list *list, size_t leader)
+{
+    size_t end = leader + event_list_group_size(list, leader);
+    for (size_t i = leader; i < end; i++)
+        if (list->items[i].kind == EVENT_HARDWARE || list->items[i].kind == EVENT_OTHER_PMU)
+            return true;
+    return false;
+}
+
 void event_list_free(struct event_list *list)
 {
     event_list_truncate(list, 0);

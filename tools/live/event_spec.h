@@ -73,6 +73,9 @@ void event_list_truncate(struct event_list *list, size_t count);
 /* The number of events in the group that starts at `leader`; 1 for an event on its own. */
 size_t event_list_group_size(const struct event_list *list, size_t leader);
 
+/* Only a hardware counter can be taken away, but a group waits for it as one. */
+bool event_list_group_can_multiplex(const struct event_list *list, size_t leader);
+
 void event_list_free(struct event_list *list);
 void event_spec_free(struct event_spec *spec);
 

@@ -72,16 +72,6 @@ static uint64_t sum_counters(const struct counters *counters, struct event_sums 
     return lost_records;
 }
 
-/* Only a hardware counter can be taken away, but a group waits for it as one. */
-static bool group_can_multiplex(const struct event_list *specs, size_t leader)
-{
-    size_t end = leader + event_list_group_size(specs, leader);
-    for (size_t i = leader; i < end; i++)
-        if (specs->items[i].kind == EVENT_HARDWARE || specs->items[i].kind == EVENT_OTHER_PMU)
-            return true;
-    return false;
-}
-
 /* How long the event would have run with a counter to itself. */
 static uint64_t reference_of(const struct plan *plan, size_t event, const struct event_sums *sums)
 {
@@ -135,7 +125,7 @@ void readings_sum(const struct counters *counters, struct readings *readings)
     bool can_multiplex = false;
     for (size_t i = 0; i < plan->events.count; i++) {
         if (!plan->specs.items[i].is_member)
-            can_multiplex = group_can_multiplex(&plan->specs, i);
+            can_multiplex = event_list_group_can_multiplex(&plan->specs, i);
         if (plan->events.items[i].source == SOURCE_COUNTER)
             readings->of_event[i] = reading_of(plan, i, &sums[i], can_multiplex);
         else

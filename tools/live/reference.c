@@ -31,13 +31,15 @@ bool reference_needs_moving(const struct plan *plan, size_t task_count)
     if (target->kind == TARGET_MACHINE || task_count * target->online.count > MAX_MOVES)
         return false;
     bool in_sampled_group = false;
+    bool in_pinned_group = false;
     for (size_t i = 0; i < plan->events.count; i++) {
         const struct event_spec *spec = &plan->specs.items[i];
         const struct planned_event *event = &plan->events.items[i];
         in_sampled_group = event->sampled || (in_sampled_group && spec->is_member);
+        in_pinned_group = spec->attr.pinned || (in_pinned_group && spec->is_member);
         /* A counter that follows the task everywhere, a twin included, keeps its own reference. */
-        bool relies_on_side_band =
-            spec->cpus.count || !target_has_all_cpus(target) || (in_sampled_group && !event->twin);
+        bool relies_on_side_band = spec->cpus.count || !target_has_all_cpus(target) ||
+                                   in_pinned_group || (in_sampled_group && !event->twin);
         if (is_hardware_counter(plan, i) && relies_on_side_band)
             return kernel_has_two_clocks();
     }
