@@ -14,6 +14,7 @@ SAMPLED, GROUP_MEMBER = 1 << 0, 1 << 3
 
 # The fields that its samples can have.
 TIME, THREAD, CPU, PERIOD, STACK, ADDRESS, DATA_ADDRESS, WEIGHT, COUNTS = (1 << n for n in range(9))
+KNOWN_FIELDS = 2**9 - 1
 
 ATTR_FIELDS = (
     "type", "config", "config1", "config2", "config3", "sample_period", "sample_type",
@@ -82,7 +83,7 @@ def read_description(record: Cursor) -> Description:
 def _event(record: Cursor) -> Event:
     event = Event(
         flags=record.varint32(),
-        fields=record.varint32(),
+        fields=record.varint32() & KNOWN_FIELDS,
         scale=struct.unpack("<d", record.take(8))[0],
         name=record.string(),
         unit=record.string(),

@@ -48,6 +48,7 @@ class Run:
         self._note_bytes = 0
         self._recorded: list[Sum] = []
         self._readable: list[Sum] = []
+        self._yielded: list[Sum] = []  # so far, each as a Sample or in a Skipped
 
     def describe(self, payload: bytes) -> None:
         """Takes the description from the payload of a segment chunk."""
@@ -55,7 +56,7 @@ class Run:
         self.description = read_description(Cursor(content))
         self._described_as = content
         self._members = counted_members(self.description.events)
-        self._recorded = self._readable = [Sum()] * len(self.description.events)
+        self._recorded = self._readable = self._yielded = [Sum()] * len(self.description.events)
 
     def use(self, header: Header, payload: bytes, dictionaries: Dictionaries) -> list[Content]:
         """Decodes a sound chunk. One that is malformed leaves the run as it was."""
@@ -83,22 +84,29 @@ class Run:
         entries = dictionaries.define(columns, work)
 
         content: list[Content] = []
-        recorded, readable = self._recorded, self._readable
         if 72 in columns or 96 in columns or header.kind == END:
-            before, held = read_sums(columns, self.description.events, recorded)
+            before, held = read_sums(columns, self.description.events, self._recorded)
             rows = limits.ROWS.check(sum(here.samples for here in held))
             cells = limits.CELLS.check(rows * sum(map(len, self._members)))
             work.check(rows + cells + entries)
-            content += [Skipped(event, stated.minus(known))
-                        for event, (stated, known) in enumerate(zip(before, recorded))
-                        if stated != known]
-            content += read_samples(columns, self.description, self._members, dictionaries, held)
+            samples = read_samples(columns, self.description, self._members, dictionaries, held)
             recorded = list(map(Sum.plus, before, held))
-            readable = list(map(Sum.plus, readable, held))
-        if 96 in columns:
-            content.append(read_checkpoint(columns, recorded))
+            checkpoints = [read_checkpoint(columns, recorded)] if 96 in columns else []
 
-        self._outcome, self._recorded, self._readable = outcome, recorded, readable
+            # Nothing below can fail.
+            if samples:
+                content += self._skipped(before)
+                self._yielded = recorded
+            content += samples
+            content += checkpoints
+            self._recorded = recorded
+            self._readable = list(map(Sum.plus, self._readable, held))
+        self._outcome = outcome
         self._notes += notes
         self._note_bytes = note_bytes
         return content
+
+    def _skipped(self, before: list[Sum]) -> list[Skipped]:
+        return [Skipped(event, stated.minus(yielded))
+                for event, (stated, yielded) in enumerate(zip(before, self._yielded))
+                if stated.samples > yielded.samples]
