@@ -22,7 +22,7 @@ def good_example(case):
     run = Run(new_run().description._replace(
         run_id=bytes.fromhex("0123456789ab4def8011223344556677")))
     samples = [Sample(0, time, LEADER, 1, 100, stack, 0x401010) for time in (1000, 1500)]
-    case.read(run.segment(), run.data(samples, count(2000, 250, final=True)),
+    case.read(run.segment(), run.data(samples, Checkpoint(2000, [dict(value=250)], flags=1)),
               run.end(Outcome(0, dict(exit_code=0, signal=0, wall_ns=2000))))
 
     # The bytes are the page's own.

@@ -31,7 +31,9 @@ def sample(time, *stack, **fields):
 
 
 def count(time, *values, final=False):
-    return Checkpoint(time, [dict(value=value) for value in values], flags=int(final))
+    """A checkpoint of counters that ran all the time and lost nothing."""
+    whole = dict(reference_ns=time, running_ns=time, lost_samples=0, throttles=0)
+    return Checkpoint(time, [whole | dict(value=value) for value in values], flags=int(final))
 
 
 def phase(run, number):

@@ -16,11 +16,15 @@ PADDING_COLUMN = 16383
 
 def varint(number, least_size=1):
     number &= MASK
+    if number < 0x80 and least_size == 1:
+        return bytes([number])
     size = max(least_size, -(-number.bit_length() // 7))
     return bytes(number >> 7 * at & 0x7F | (0x80 if at < size - 1 else 0) for at in range(size))
 
 
 def varints(*numbers):
+    if all(0 <= number < 0x80 for number in numbers):
+        return bytes(numbers)
     return b"".join(map(varint, numbers))
 
 
