@@ -1,56 +1,12 @@
 /* The event syntax, on made-up sysfs and tracefs trees. Codes are from the CPU vendors' manuals. */
+#include "lib/made_up_sysfs.h"
 #include "lib/seeded.h"
 #include "lib/tap.h"
 #include "live/event_spec.h"
 #include "support/memory.h"
 
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-static const char *const FILES[][2] = {
-    {"plain/cpu/type", "4"},
-    {"plain/cpu/format/event", "config:0-7,32-35"},
-    {"plain/cpu/format/umask", "config:8-15"},
-    {"plain/cpu/format/inv", "config:23"},
-    {"plain/cpu/format/cmask", "config:24-31"},
-    {"plain/cpu/format/ldlat", "config1:0-15"},
-    {"plain/cpu/format/future", "config9:0-3"},
-    {"plain/cpu/events/cpu-cycles", "event=0x3c"},
-    {"plain/cpu/events/mem-loads", "event=0xcd,umask=0x1,ldlat=3"},
-    {"plain/cpu/events/per-unit", "event=0x10,umask=?"},
-    {"plain/software/type", "1"},
-    {"plain/power/type", "11"},
-    {"plain/power/cpumask", "0,8"},
-    {"plain/power/format/event", "config:0-7"},
-    {"plain/power/events/energy-pkg", "event=0x02"},
-    {"plain/power/events/energy-pkg.unit", "Joules"},
-    {"plain/power/events/energy-pkg.scale", "2.5e-1"},
-    {"plain/uncore_imc_0/type", "20"},
-    {"plain/uncore_imc_1/type", "21"},
-    {"plain/uncore_imc_free_running_0/type", "22"},
-    {"hybrid/cpu_atom/type", "10"},
-    {"hybrid/cpu_atom/cpus", "4-7"},
-    {"hybrid/cpu_atom/format/event", "config:0-7"},
-    {"hybrid/cpu_atom/events/mem-stores", "event=0xd0"},
-    {"hybrid/cpu_core/type", "4"},
-    {"hybrid/cpu_core/cpus", "0-3"},
-    {"hybrid/cpu_core/format/event", "config:0-7"},
-    {"hybrid/cpu_core/events/mem-stores", "event=0xcd"},
-    {"hybrid/cpu_core/events/slots", "event=0x04"},
-    {"arm/armv8_cortex_a55/type", "8"},
-    {"arm/armv8_cortex_a55/cpus", "0-3"},
-    {"arm/armv8_cortex_a76/type", "9"},
-    {"arm/armv8_cortex_a76/cpus", "4-5"},
-    {"tracing/events/enable", "0"},
-    {"tracing/events/sched/enable", "0"},
-    {"tracing/events/sched/sched_switch/id", "300"},
-    {"tracing/events/sched/sched_wakeup/id", "301"},
-    {"tracing/events/r8169/r8169_poll/id", "400"},
-    {"tracing/events/syscalls/sys_enter_read/id", "500"},
-    {"tracing/events/probe_app/tick/id", "600"},
-    {"tracing/uprobe_events", "p:probe_app/tick /bin/app:0x0000000000001139"}};
 
 /* Each event is shown as "NAME=TYPE:CONFIG", then whatever else is set; a member follows "+". */
 static const char *const PLAIN[][3] = {
@@ -144,26 +100,6 @@ static const char *const MISTAKES[][2] = {
     {"{cs,{faults}}", "an event's name"},
     {"cs faults", "a comma"},
     {"cpu/event=1", "closing '/'"}};
-
-static void make_tree(const char *top)
-{
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        char *path = must_format("%s/%s", top, FILES[i][0]);
-        for (char *slash = path + strlen(top); (slash = strchr(slash + 1, '/')); *slash = '/') {
-            *slash = '\0';
-            mkdir(path, 0700);
-        }
-        FILE *file = must_have(fopen(path, "w"));
-        must(fprintf(file, "%s\n", FILES[i][1]) > 0 && fclose(file) == 0);
-        free(path);
-    }
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
 
 static void show(const struct event_spec *spec, struct buffer *text)
 {
@@ -288,32 +224,21 @@ static void check_mutations(const struct event_roots roots[2])
 
 int main(void)
 {
-    const char *temporary = getenv("TMPDIR");
-    char *top = must_format("%s/tally-test-XXXXXX", temporary ? temporary : "/tmp");
-    make_tree(must_have(mkdtemp(top)));
-    char *paths[] = {must_format("%s/plain", top), must_format("%s/hybrid", top),
-                     must_format("%s/tracing", top), must_format("%s/nothing", top),
-                     must_format("%s/arm", top)};
-    const struct event_roots roots[] = {
-        {paths[0], paths[2]}, {paths[1], paths[2]}, {paths[3], paths[3]}, {paths[4], paths[2]}};
-
-    check_meanings(PLAIN, COUNT_OF(PLAIN), "on a plain CPU", &roots[0]);
-    check_meanings(HYBRID, COUNT_OF(HYBRID), "on a hybrid CPU", &roots[1]);
-    check_meanings(BIG_LITTLE, COUNT_OF(BIG_LITTLE), "on Arm's big.LITTLE", &roots[3]);
-    check_meanings(PLAIN, 1, "without a PMU", &roots[2]);
+    const struct event_roots *roots = made_up_sysfs();
+    check_meanings(PLAIN, COUNT_OF(PLAIN), "on a plain CPU", &roots[MACHINE_PLAIN]);
+    check_meanings(HYBRID, COUNT_OF(HYBRID), "on a hybrid CPU", &roots[MACHINE_HYBRID]);
+    check_meanings(BIG_LITTLE, COUNT_OF(BIG_LITTLE), "on Arm's big.LITTLE",
+                   &roots[MACHINE_BIG_LITTLE]);
+    check_meanings(PLAIN, 1, "without a PMU", &roots[MACHINE_NO_PMU]);
     for (size_t i = 0; i < COUNT_OF(MISTAKES); i++)
-        check_mistake(MISTAKES[i][0], MISTAKES[i][1], &roots[0]);
-    check_mistake("{cpu_core/cycles/,cpu_atom/cycles/}", "mixes kinds of core", &roots[1]);
-    check_mistake("cpu/event=1/", "cpu_core", &roots[1]);
-    check_mistake("cpu/event=2/", "no hardware counters", &roots[2]);
-    check_mistake("sched:sched_switch", "mount -t tracefs", &roots[2]);
-    check_lists(&roots[0]);
+        check_mistake(MISTAKES[i][0], MISTAKES[i][1], &roots[MACHINE_PLAIN]);
+    check_mistake("{cpu_core/cycles/,cpu_atom/cycles/}", "mixes kinds of core",
+                  &roots[MACHINE_HYBRID]);
+    check_mistake("cpu/event=1/", "cpu_core", &roots[MACHINE_HYBRID]);
+    check_mistake("cpu/event=2/", "no hardware counters", &roots[MACHINE_NO_PMU]);
+    check_mistake("sched:sched_switch", "mount -t tracefs", &roots[MACHINE_NO_PMU]);
+    check_lists(&roots[MACHINE_PLAIN]);
     check_cpu_lists();
     check_mutations(roots);
-
-    nftw(top, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        free(paths[i]);
-    free(top);
     return done_testing();
 }

@@ -49,7 +49,7 @@ static void import_by_content(struct job *job, const struct source *sources, siz
 {
     uint8_t start[SNIFF_BYTES];
     size_t size = sources->size < sizeof start ? (size_t)sources->size : sizeof start;
-    int error = source_read(sources, 0, start, size);
+    int error = source_read_at(sources, 0, start, size);
     const char *refusal = error ? strerror(error) : import_refusal(start, size);
     if (refusal)
         job_fail(job, "%s", refusal);

@@ -32,7 +32,7 @@ static struct cursor read_section(struct perf_file *file, struct section section
         !source_holds(file->sources, section.offset, section.size))
         return missing;
     uint8_t *bytes = must_have(buffer_room(room, (size_t)section.size));
-    int error = source_read(file->sources, section.offset, bytes, (size_t)section.size);
+    int error = source_read_at(file->sources, section.offset, bytes, (size_t)section.size);
     if (!error)
         return perf_file_cursor(file, bytes, (size_t)section.size);
     job_fail(file->job, "cannot read it: %s", strerror(error));

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-int source_read(const struct source *source, uint64_t offset, void *bytes, size_t size)
+int source_read_at(const struct source *source, uint64_t offset, void *bytes, size_t size)
 {
     if (!source_holds(source, offset, size))
         return EINVAL;
@@ -87,7 +87,7 @@ const uint8_t *window_refill(struct window *window, size_t size)
     if (!window->held)
         window->held = must_have(malloc(WINDOW_BYTES));
     size_t wanted = left < WINDOW_BYTES ? (size_t)left : WINDOW_BYTES;
-    window->error = source_read(window->source, window->offset, window->held, wanted);
+    window->error = source_read_at(window->source, window->offset, window->held, wanted);
     window->held_from = window->offset;
     window->held_size = window->error ? 0 : wanted;
     return window->error ? NULL : window->held;

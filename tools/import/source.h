@@ -22,7 +22,7 @@ static inline bool source_holds(const struct source *source, uint64_t offset, ui
 }
 
 /* Reads exactly `size` bytes and returns 0, or returns an errno value. */
-int source_read(const struct source *source, uint64_t offset, void *bytes, size_t size);
+int source_read_at(const struct source *source, uint64_t offset, void *bytes, size_t size);
 
 /* ---- Scratch files, which have no name and go when they are closed ---- */
 
