@@ -103,6 +103,7 @@ sub attr_bytes {
     my @fields = ( $event->{type} // 1, $self->{attr_size}, $event->{config} // 2 );
     push @fields, $event->{period} // 1, $BASE_FIELDS | ( $event->{more} // 0 );
     my $attr = $self->bytes( 'L L Q Q Q Q', @fields, $event->{read_format} // 0 ) . $flags;
+    $attr .= $self->bytes( 'x24 Q Q', $event->{branch_type} // 0, $event->{regs_user} // 0 );
     return pack "a$self->{attr_size}", $attr;
 }
 
@@ -122,7 +123,7 @@ sub features {
     my $command = $self->bytes( 'L', 2 ) . $self->string('perf') . $self->string('record');
     return (
         [ $FEATURE{host},    $self->string('made-up') ],
-        [ $FEATURE{arch},    $self->string('s390x') ],
+        [ $FEATURE{arch},    $self->string( $self->{arch} // 's390x' ) ],
         [ $FEATURE{command}, $command ],
         [ $FEATURE{events},  $names ],
     );

@@ -1,0 +1,10 @@
+/* The importer of `perf stat -x` output. */
+#include "fuzz/fuzz.h"
+#include "fuzz/imported.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (!looks_like_perf_data(bytes, size))
+        check_import(bytes, size);
+    return 0;
+}
