@@ -32,3 +32,10 @@ bool array_set_count(void *items, size_t *count, size_t *capacity, size_t total,
     *count = total;
     return true;
 }
+
+void repeat_first(void *items, size_t count, size_t item_size)
+{
+    size_t total = count * item_size;
+    for (size_t done = item_size; done < total; done *= 2)
+        memcpy((char *)items + done, items, done < total - done ? done : total - done);
+}

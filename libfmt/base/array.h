@@ -34,6 +34,9 @@
 #define array_free(array) \
     (free((void *)(array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/* Fills `count` items with copies of the first, at the speed of memcpy. */
+void repeat_first(void *items, size_t count, size_t item_size);
+
 /* For the macros. `items` is the address of the array's pointer. */
 bool array_grow(void *items, size_t *capacity, size_t total, size_t item_size);
 bool array_set_count(void *items, size_t *count, size_t *capacity, size_t total, size_t item_size);

@@ -7,6 +7,14 @@ uint32_t hash_bytes(const void *bytes, size_t size)
 {
     const unsigned char *at = bytes;
     uint64_t state = size;
+    /* Each step waits for the one before it, so a long key is taken as two interleaved ones. */
+    uint64_t second = 0;
+    for (uint64_t pair[2]; size >= sizeof pair; size -= sizeof pair, at += sizeof pair) {
+        memcpy(pair, at, sizeof pair);
+        state = hash_mix(state, pair[0]);
+        second = hash_mix(second + 1, pair[1]);
+    }
+    state += second << 1;
     uint64_t word;
     for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
         memcpy(&word, at, sizeof word);

@@ -114,6 +114,7 @@ bool columns_bytes(struct column_decoder *decoder, uint32_t id, size_t limit, st
 /* What each token stands for: `start` plus that many low bits. */
 struct token_table {
     uint64_t start[TOKEN_COUNT];
+    uint64_t mask[TOKEN_COUNT];
     uint8_t low_bits[TOKEN_COUNT];
 };
 
@@ -123,14 +124,17 @@ static void read_token_table(struct cursor *body, struct token_table *table)
     for (unsigned token = 0; token < TOKEN_COUNT; token++) {
         table->start[token] = token < common ? cursor_varint(body) : bucket_start(token - common);
         table->low_bits[token] = (uint8_t)(token < common ? 0 : bucket_low_bits(token - common));
+        table->mask[token] = (UINT64_C(1) << table->low_bits[token]) - 1;
     }
 }
 
-/* At most 56 bits. Eight bytes must be readable from the one that holds the first bit. */
-static inline uint64_t bits_at(const uint8_t *bytes, size_t bit, unsigned width)
+enum { SURE_BITS = 56 };
+
+/* At least SURE_BITS. Eight bytes must be readable from the one that holds the first bit. */
+static inline uint64_t bits_from(const uint8_t *bytes, size_t bit)
 {
     struct cursor word = {.at = bytes + bit / 8, .left = sizeof(uint64_t)};
-    return cursor_u64(&word) >> bit % 8 & ((UINT64_C(1) << width) - 1);
+    return cursor_u64(&word) >> bit % 8;
 }
 
 static bool decode_tokens(struct column_decoder *decoder, struct cursor body, size_t count,
@@ -146,27 +150,25 @@ static bool decode_tokens(struct column_decoder *decoder, struct cursor body, si
         return false;
     const uint8_t *tokens = inflated.at;
 
-    size_t total_bits = 0;
-    for (size_t row = 0; row < count; row++)
-        total_bits += table.low_bits[tokens[row]];
-    if ((total_bits + 7) / 8 != body.left)
-        return malformed(decoder, "a column's low bits do not match its tokens");
-
-    /* A padded copy spares the loop below a bounds check per number. */
-    uint8_t *bits = buffer_room(&decoder->low_bits, body.left + sizeof(uint64_t));
+    /* A padded copy lets the loop below read whole words, up to the last bit. */
+    enum { PADDING = 2 * sizeof(uint64_t) };
+    uint8_t *bits = buffer_room(&decoder->low_bits, body.left + PADDING);
     if (!bits)
         return fail_memory(&decoder->failure);
     memcpy(bits, body.at, body.left);
-    memset(bits + body.left, 0, sizeof(uint64_t));
-    for (size_t row = 0, bit = 0; row < count; row++) {
+    memset(bits + body.left, 0, PADDING);
+    size_t row = 0;
+    size_t bit = 0;
+    for (size_t all_bits = body.left * 8; row < count && bit <= all_bits; row++) {
         unsigned width = table.low_bits[tokens[row]];
-        uint64_t low = width <= 56
-                           ? bits_at(bits, bit, width)
-                           : bits_at(bits, bit, 32) | bits_at(bits, bit + 32, width - 32) << 32;
-        numbers[row] = table.start[tokens[row]] + low;
+        uint64_t low = bits_from(bits, bit);
+        if (width > SURE_BITS)
+            low = (uint32_t)low | bits_from(bits, bit + 32) << 32;
+        numbers[row] = table.start[tokens[row]] + (low & table.mask[tokens[row]]);
         bit += width;
     }
-    return true;
+    return (row == count && (bit + 7) / 8 == body.left) ||
+           malformed(decoder, "a column's low bits do not match its tokens");
 }
 
 bool columns_numbers(struct column_decoder *decoder, uint32_t id, size_t count,
@@ -186,9 +188,8 @@ bool columns_numbers(struct column_decoder *decoder, uint32_t id, size_t count,
 
     struct cursor varints = column->body;
     if (column->encoding == ENCODING_CONSTANT) {
-        uint64_t value = cursor_varint(&varints);
-        for (size_t row = 0; row < count; row++)
-            items[row] = value;
+        items[0] = cursor_varint(&varints);
+        repeat_first(items, count, sizeof *items);
     } else {
         if (!unpack(decoder, column, MAX_PAYLOAD, &varints))
             return false;

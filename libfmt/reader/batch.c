@@ -97,18 +97,33 @@ static bool check_sample_counts(struct batch_reader *batch, const struct batch_s
     return true;
 }
 
+static uint32_t lane_member(const struct lane_state *lane, size_t member)
+{
+    uint32_t value;
+    memcpy(&value, (const char *)lane + member, sizeof value);
+    return value;
+}
+
 /* Gives each row the value that its lane has at `member`, an offset in struct lane_state. */
 static const uint32_t *spread(struct batch_reader *batch, const struct batch_source *source,
                               size_t member, uint32_t mask, id_array *column)
 {
     uint32_t *values = batch_id_column(column, source);
-    const uint32_t *lane_of = batch->lane.items;
+    if (!values)
+        return NULL;
     const struct lane_state *lanes = batch->lanes.items;
-    for (size_t row = 0, rows = values ? source->rows : 0; row < rows; row++) {
-        uint32_t value;
-        memcpy(&value, (const char *)&lanes[lane_of[row]] + member, sizeof value);
-        values[row] = value & mask;
+    size_t alike = 1;
+    while (alike < batch->lanes.count &&
+           lane_member(&lanes[alike], member) == lane_member(lanes, member))
+        alike++;
+    if (alike == batch->lanes.count) {
+        values[0] = lane_member(lanes, member) & mask;
+        repeat_first(values, source->rows, sizeof *values);
+        return values;
     }
+    const uint32_t *lane_of = batch->lane.items;
+    for (size_t row = 0, rows = source->rows; row < rows; row++)
+        values[row] = lane_member(&lanes[lane_of[row]], member) & mask;
     return values;
 }
 

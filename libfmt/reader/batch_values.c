@@ -8,14 +8,20 @@ static bool lane_has(const struct lane_state *lane, uint32_t field, size_t event
     return lane->known & field && (event == ANY_EVENT || lane->event == event);
 }
 
-/* The stored numbers, or NULL after filling in the decoder's failure. */
-static const uint64_t *read_column(struct batch_reader *batch, const struct batch_source *source,
-                                   uint32_t id, uint32_t field, size_t event)
+static size_t rows_with(const struct batch_reader *batch, uint32_t field, size_t event)
 {
     size_t count = 0;
     for (size_t at = 0; at < batch->lanes.count; at++)
         if (lane_has(&batch->lanes.items[at], field, event))
             count += batch->lanes.items[at].rows;
+    return count;
+}
+
+/* The stored numbers, or NULL after filling in the decoder's failure. */
+static const uint64_t *read_column(struct batch_reader *batch, const struct batch_source *source,
+                                   uint32_t id, uint32_t field, size_t event)
+{
+    size_t count = rows_with(batch, field, event);
     return columns_numbers(source->decoder, id, count, &batch->numbers) ? batch->numbers.items
                                                                         : NULL;
 }
@@ -81,8 +87,26 @@ static const uint64_t *read_field(struct batch_reader *batch, const struct batch
                         value_column(column, source->rows, source));
 }
 
+/* The commonest chunk has one event, whose period does not change. */
+static bool has_one_period(const struct batch_reader *batch, const struct batch_source *source)
+{
+    uint32_t event = batch->lanes.items[0].event;
+    return !columns_have(source->decoder, COLUMN_PERIOD) &&
+           rows_with(batch, TALLY_FIELD_PERIOD, event) == source->rows &&
+           source->here[event].sampled % source->rows == 0;
+}
+
 static bool read_periods(struct batch_reader *batch, const struct batch_source *source)
 {
+    if (has_one_period(batch, source)) {
+        uint64_t *same = value_column(&batch->period, source->rows, source);
+        if (!same)
+            return false;
+        same[0] = source->here[batch->lanes.items[0].event].sampled / source->rows;
+        repeat_first(same, source->rows, sizeof *same);
+        batch->samples.period = same;
+        return true;
+    }
     const uint64_t *periods =
         read_field(batch, source, COLUMN_PERIOD, TALLY_FIELD_PERIOD, &batch->period);
     if (!periods)
@@ -107,13 +131,19 @@ static bool read_stacks(struct batch_reader *batch, const struct batch_source *s
     if (!codes)
         return false;
     const struct dictionaries *held = source->held;
+    const uint32_t *sites = held->sites.items;
+    uint64_t untranslated = held->ids[DICT_SITES].same_up_to;
+    bool in_all = rows_with(batch, TALLY_FIELD_STACK, ANY_EVENT) == source->rows;
     for (size_t row = 0, rows = source->rows; row < rows; row++) {
-        uint32_t site = 0;
-        if (batch->lanes.items[batch->lane.items[row]].known & TALLY_FIELD_STACK &&
-            !dictionaries_resolve(held, DICT_SITES, reference_decode(&next_new, *codes++), &site,
-                                  source->decoder))
+        bool has = in_all || batch->lanes.items[batch->lane.items[row]].known & TALLY_FIELD_STACK;
+        uint64_t in_file = has ? reference_decode(&next_new, *codes++) : 0;
+        uint32_t site;
+        if (in_file - 1 < untranslated)
+            stacks[row] = sites[in_file - 1];
+        else if (dictionaries_resolve(held, DICT_SITES, in_file, &site, source->decoder))
+            stacks[row] = site == ID_LOST ? held->lost_stack : site ? sites[site - 1] : 0;
+        else
             return false;
-        stacks[row] = site == ID_LOST ? held->lost_stack : site ? held->sites.items[site - 1] : 0;
     }
     batch->samples.stack = source->wanted & TALLY_FIELD_STACK ? stacks : NULL;
     return true;
