@@ -1,21 +1,38 @@
 /*
  * call_tree [MILLISECONDS]: burns CPU time under 4,095 distinct call paths, each 16 or 17 frames
  * deep, depending on the C library. Path k is taken in proportion to 1/k, so a few are hot.
+ *
+ * call_tree paths N: takes N paths, and prints how many nanoseconds that took.
+ * call_tree faults N: takes N paths, each ending in a page fault in place of the burning.
  */
 #include "workload.h"
 
-enum { LEVELS = 12, PATHS = 1 << LEVELS, ROUNDS = 4000 };
+#include <string.h>
+
+enum { LEVELS = 12, PATHS = 1 << LEVELS, ROUNDS = 4000, PAGES = 256 };
 
 typedef void step_fn(unsigned path, unsigned level);
 static step_fn *const steps[LEVELS][2];
 static volatile unsigned sink;
+static struct pages pages;
 
-NAMED void work(unsigned path)
+NAMED void burn(unsigned path)
 {
     KEEP_FRAME();
     for (unsigned round = 0; round < ROUNDS; round++)
         sink = sink * 31 + path;
 }
+
+NAMED void fault(unsigned path)
+{
+    static long next;
+    pages.start[next * pages.size] = (char)path;
+    next = (next + 1) % PAGES;
+    if (!next && madvise((void *)pages.start, (size_t)(PAGES * pages.size), MADV_DONTNEED))
+        fail("madvise");
+}
+
+static void (*work)(unsigned path) = burn;
 
 #define STEP(name) \
     NAMED void name(unsigned path, unsigned level) \
@@ -48,12 +65,29 @@ NAMED void descend(unsigned path)
     steps[0][path & 1](path, 0);
 }
 
+INLINED long long wall_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
 int main(int argc, char **argv)
 {
-    long long until = thread_ns() + argument_or(argc, argv, 1, 200) * 1000000LL;
     unsigned long long state = 1;
-    while (thread_ns() < until)
-        for (int turn = 0; turn < 1000; turn++)
-            descend(next_path(&state));
-    return 0;
+    if (argc < 3) {
+        long long until = thread_ns() + argument_or(argc, argv, 1, 200) * 1000000LL;
+        while (thread_ns() < until)
+            for (int turn = 0; turn < 1000; turn++)
+                descend(next_path(&state));
+        return 0;
+    }
+    if (strcmp(argv[1], "faults") == 0) {
+        pages = fresh_pages(PAGES);
+        work = fault;
+    }
+    long long start = wall_ns();
+    for (long left = argument_or(argc, argv, 2, 0); left > 0; left--)
+        descend(next_path(&state));
+    return printf("%lld\n", wall_ns() - start) < 0;
 }
