@@ -112,7 +112,7 @@ subtest 'a loss in one run of many is not hidden' => sub {
         { events => [ \%event ],                           samples => [ { repeat => 200 } ] },
         { events => [ +{ %event, lost_samples => 100 } ], samples => [ { repeat => 100 } ] }
     );
-    like text($file), qr/lost 25\.0%, most in run 2: 100 samples/, 'it is shown with its run';
+    like text($file), qr/lost 25\.0%, largest in run 2: 100 samples/, 'it is shown with its run';
 };
 
 subtest 'a run that is given twice counts once' => sub {

@@ -49,7 +49,7 @@ static void explain_term(const struct ledger_pool *pool, enum ledger_term term,
             snprintf(line->cause, sizeof line->cause, "%s sample%s",
                      number_grouped(sum->samples.value).text, sum->samples.value == 1 ? "" : "s");
         else
-            snprintf(line->cause, sizeof line->cause, "most in run %s: %.250s",
+            snprintf(line->cause, sizeof line->cause, "largest in run %s: %.250s",
                      number_plain(pool->largest[term].run_number).text, own.lines[i].cause);
         memcpy(line->advice, own.lines[i].advice, sizeof line->advice);
     }

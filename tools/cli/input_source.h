@@ -25,8 +25,8 @@ bool source_init(struct source *source, const char *path);
 /* Begins a pass. If it is not the last, a pipe is first copied to a temporary file. */
 bool source_begin(struct source *source, bool is_last_pass);
 
-/* A tally_read_fn. */
-int source_read(void *source, void *bytes, size_t size, size_t *got);
+/* A tally_read_fn, whose context is the source. */
+int source_read(void *context, void *bytes, size_t size, size_t *got);
 
 void source_end(struct source *source);
 void source_free(struct source *source);

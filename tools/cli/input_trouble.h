@@ -18,8 +18,8 @@ struct trouble {
     uint64_t cut_at;
 };
 
-/* One inside a run is kept for trouble_end_run. */
-void trouble_add(struct trouble *trouble, const struct input_item *problem);
+/* A PROBLEM item. One inside a run is kept for trouble_end_run. */
+void trouble_add(struct trouble *trouble, const struct input_item *item);
 
 /* Says nothing of a sound run. */
 void trouble_end_run(struct trouble *trouble, const struct input_item *end);

@@ -73,7 +73,7 @@ static void add_term(struct table *table, const struct event_series *event, enum
     ledger_explain(&sum->worst, &words);
     for (size_t i = 0; i < words.line_count; i++)
         if (words.lines[i].term == term)
-            table_line(table, "  %s %s%s, most in run %s: %s", ledger_term_name(term), sign,
+            table_line(table, "  %s %s%s, largest in run %s: %s", ledger_term_name(term), sign,
                        percent.text, number_plain(sum->worst_run).text, words.lines[i].cause);
 }
 
