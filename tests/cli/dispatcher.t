@@ -11,8 +11,8 @@ like $version, qr/\Atally \d+\.\d+\.\d+\n\z/, 'tally has a version';
 
 for my $name (@commands) {
     my $help = output_of( 'tally', 'help', $name );
-    like $overview, qr/^  $name  /m, "$name is listed";
-    like $help, qr/\AUsage: tally $name .*^Examples:\n  \S/ms, "$name has help with examples";
+    like $overview, qr/^  $name  /m,                               "$name is listed";
+    like $help,     qr/\AUsage: tally $name .*^Examples:\n  \S/ms, "$name has help with examples";
     is output_of( 'tally', $name, '--version' ), $version, "$name has the same version";
 }
 
@@ -40,6 +40,24 @@ END
 is_deeply [ @{ tally('stta') }{qw(exit err)} ],
   [ 2, "tally: unknown command 'stta'; did you mean 'stat'?\nTry 'tally --help'.\n" ],
   'a misspelt command gets the nearest name';
+
+chmod oct 755, spew( 'job', "#!/bin/sh\n" );
+for my $case (
+    [ 2,   qr/tally events/,               'list' ],
+    [ 2,   qr/tally report a[.]tally/,     'a.tally' ],
+    [ 2,   qr{tally record -- [.]/job},    './job' ],
+    [ 1,   qr{tally record -n -- [.]/job}, qw(stat ./job) ],
+    [ 1,   qr/tally record -n -- true/,    qw(stat -- true) ],
+    [ 127, qr{put [.]/ before},            qw(record job) ],
+    [ 127, qr/--call-graph/,               qw(record -g dwarf ./job) ],
+    [ 127, qr/sh -c/,                      'record', 'ls | wc' ],
+  )
+{
+    my ( $exit, $advice, @arguments ) = @{$case};
+    my $result = tally(@arguments);
+    like "$result->{exit} $result->{err}", qr/\A$exit .*$advice/s,
+      "tally @arguments is shown the way";
+}
 
 mkdir 'elsewhere';
 symlink build_path('bin/tally'), 'elsewhere/tally';

@@ -137,6 +137,18 @@ recording_recipe 'Export to a spreadsheet' => sub {
     like slurp('samples-001.csv'), qr/;main;load_table$/m,     'the first part has the stacks';
 };
 
+recipe 'Load samples in a notebook' => sub {
+
+    # The python3 that comes first on PATH may not see the system's packages.
+    my ($python) = grep { !run( $_, '-c', 'import pandas' )->{exit} } qw(python3 /usr/bin/python3);
+    plan skip_all => 'pandas is not installed' if !$python;
+    script( 'bin/python3', qq{exec $python "\$@"} ) if $python ne 'python3';
+    local $ENV{PYTHONPATH} = source_path('spec/reader');
+    my @samples = ( { stack => ['light'], repeat => 2 }, { stack => ['heavy'], repeat => 5 } );
+    recording( 'run.tally', { samples => \@samples } );
+    like( ( follow(@_) )[0], qr/heavy +5\n +light +2\n/, 'it lists the functions by weight' );
+};
+
 recipe 'Plot a trend with SQL' => sub {
     my ( $load, $plot ) = @{ shift() };
     need_programs('sqlite3');

@@ -41,10 +41,11 @@ sub needs_pmu {
 }
 
 # The words of some output, without what differs from one run or machine to the next: figures,
-# line breaks, the host, and the C library's frames below main.
+# line breaks, the host, privilege, and the C library's frames below main.
 sub wording {
     my ($text) = @_;
     $text =~ s/, \d{4}-\S+, on .*//g;
+    $text =~ s/, user mode only//g;
     $text =~ s/;\S+;main;/;main;/g;
     $text =~ s/\b0x[\da-f]+/ADDRESS/g;
     $text =~ s/[-+<>]?\b\d(?:[\d.,]*\d)?(?:[KMG%]| (?:[mun]?s|[KMG]iB|B)\b)?/N/g;

@@ -70,6 +70,27 @@ char *file_follow_links(const char *path)
     return current;
 }
 
+static bool is_program(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0;
+}
+
+char *file_find_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return is_program(name) ? must_copy(name) : NULL;
+    for (const char *path = getenv("PATH"); path;) {
+        int size = (int)strcspn(path, ":");
+        char *candidate = must_format("%.*s%s%s", size, path, size ? "/" : "", name);
+        if (is_program(candidate))
+            return candidate;
+        free(candidate);
+        path = path[size] ? path + size + 1 : NULL;
+    }
+    return NULL;
+}
+
 int file_sync(int descriptor)
 {
     while (fsync(descriptor) != 0)

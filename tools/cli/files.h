@@ -30,6 +30,9 @@ char *file_follow_links(const char *path);
 /* The folder of a path with its final slash, or "./". The caller frees it. */
 char *file_folder(const char *path);
 
+/* The program that a shell would run under this name, or NULL. The caller frees it. */
+char *file_find_program(const char *name);
+
 /* Makes the data durable. 0 or an errno value; a file that cannot be synced, such as a pipe, is 0.
  */
 int file_sync(int descriptor);

@@ -1,3 +1,4 @@
+#include "cli/files.h"
 #include "cli/message.h"
 #include "cmd/stat/print.h"
 
@@ -56,6 +57,17 @@ static void check_settings(struct settings *settings)
                     "try tally csv --table totals");
 }
 
+/* perf stat takes a command, so people give one here too. */
+static void explain_command_as_file(struct operands files)
+{
+    if (!files.count || strstr(files.items[0], ".tally"))
+        return;
+    char *program = file_find_program(files.items[0]);
+    if (program)
+        message("to count a command, record it first: tally record -n -- %s", files.items[0]);
+    free(program);
+}
+
 int main(int argc, char **argv)
 {
     struct settings settings = {0};
@@ -78,6 +90,7 @@ int main(int argc, char **argv)
 
     if (input_failed(input)) {
         output_discard(output);
+        explain_command_as_file(files);
     } else {
         if (settings.json)
             print_groups_json(&json, &grouping);

@@ -44,8 +44,29 @@ static const struct command COMMAND = {
                  {"tally html -o build.html", "Make a page to send to someone."}},
     .stops_at_operand = true};
 
+/* What people expect from other tools, perf above all. */
+static const struct {
+    const char *name;
+    const char *advice;
+} HABITS[] = {{"annotate", "there is no disassembly, but see 'tally report --by line'"},
+              {"archive", "a recording already holds its names, so copy it as it is"},
+              {"diff", "try 'tally compare'"},
+              {"flamegraph", "try 'tally html' or 'tally svg'"},
+              {"list", "try 'tally events'"},
+              {"script", "try 'tally csv --stacks' or 'tally folded'"},
+              {"top", "there is no live view, but 'tally report' can read a growing recording"},
+              {"version", "try 'tally --version'"}};
+
 static _Noreturn void reject_command(const char *name)
 {
+    for (size_t i = 0; i < COUNT_OF(HABITS); i++)
+        if (strcmp(name, HABITS[i].name) == 0)
+            usage_error("unknown command '%s'; %s", name, HABITS[i].advice);
+    if (strstr(name, ".tally"))
+        usage_error("a command must come first, as in: tally report %s", name);
+    if (strchr(name, '/'))
+        usage_error("a command must come first, as in: tally record -- %s", name);
+
     static char names[sizeof COMMANDS];
     memcpy(names, COMMANDS, sizeof names);
     struct nearest nearest = {.wanted = name};
@@ -61,23 +82,6 @@ static _Noreturn void reject_command(const char *name)
     if (nearest.name)
         usage_error("unknown command '%s'; did you mean '%s'?", name, nearest.name);
     usage_error("unknown command '%s'", name);
-}
-
-/* The path of this program as the shell would have found it, or NULL. The caller frees it. */
-static char *find_self(const char *started_as)
-{
-    if (strchr(started_as, '/'))
-        return must_copy(started_as);
-    for (const char *path = getenv("PATH"); path;) {
-        int size = (int)strcspn(path, ":");
-        char *candidate = must_format("%.*s%s%s", size, path, size ? "/" : "", started_as);
-        struct stat file;
-        if (stat(candidate, &file) == 0 && S_ISREG(file.st_mode) && access(candidate, X_OK) == 0)
-            return candidate;
-        free(candidate);
-        path = path[size] ? path + size + 1 : NULL;
-    }
-    return NULL;
 }
 
 /* Returns only if there is no such program. */
@@ -102,7 +106,7 @@ static _Noreturn void run_command(const char *started_as, char **arguments)
     if (strchr(name, '/'))
         reject_command(name);
     char *program = must_format("tally-%s", name);
-    char *self = find_self(started_as);
+    char *self = file_find_program(started_as);
     if (self)
         run_beside(self, program, arguments);
     free(self);

@@ -14,12 +14,23 @@
 
 #define EVENTS_SUMMARISED 8
 
+static const char *why_not_found(const char *name)
+{
+    if (access(name, X_OK) == 0)
+        return "command not found; put ./ before a program in this folder";
+    if (strcmp(name, "dwarf") == 0 || strcmp(name, "fp") == 0)
+        return "command not found; -g takes no value, but --call-graph does";
+    if (strpbrk(name, " =|;"))
+        return "command not found; for a shell's syntax, record sh -c '...'";
+    return "command not found";
+}
+
 void tell_cannot_run(const struct series *series, int error)
 {
     const struct launcher *launcher = &series->launcher;
     const char *reason = strerror(error);
     if (error == ENOENT && !launcher->program)
-        reason = "command not found";
+        reason = why_not_found(launcher->arguments[0]);
     else if (error == ENOENT && access(launcher->program, F_OK) == 0)
         reason = "its interpreter or loader is missing";
     message("cannot run %s: %s", launcher->arguments[0], reason);
