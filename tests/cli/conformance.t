@@ -43,7 +43,7 @@ subtest 'the generator makes exactly the files that are there' => sub {
         } 'made', source_path('testdata');
         my %all     = ( %{$made}, %{$kept} );
         my @differs = grep { ( $made->{$_} // 'not made' ) ne ( $kept->{$_} // 'not kept' ) } keys %all;
-        ok %all && !@differs, $pattern or diag "@differs";
+        is_deeply [ %all ? sort @differs : q{no files} ], [], $pattern;
     }
 };
 

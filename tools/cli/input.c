@@ -262,9 +262,9 @@ static void conclude(struct input *input)
         return;
     if (!input->choice.runs) {
         /* Damage that spared nothing has been reported, and is still damage. */
-        if (!input->has_damage)
-            message("the input holds no run");
-        input->has_failed = !input->has_damage;
+        input->has_failed = !input->has_damage || input->flags & INPUT_NEEDS_RUN;
+        if (input->has_failed)
+            message(input->has_damage ? "no run could be read" : "the input holds no run");
         return;
     }
     choice_report(&input->choice);

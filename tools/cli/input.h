@@ -20,7 +20,8 @@
 enum input_flag {
     INPUT_SKIP_REPEATS = 1 << 0, /* pass over a run whose ID was already selected, and warn */
     INPUT_PROBLEMS = 1 << 1,     /* hand out PROBLEM items too */
-    INPUT_QUIET = 1 << 2         /* say nothing of damage or repeats, since you will */
+    INPUT_QUIET = 1 << 2,        /* say nothing of damage or repeats, since you will */
+    INPUT_NEEDS_RUN = 1 << 3     /* fail if damage has spared no run */
 };
 
 /* The library's item, with its lifetimes (see tally.h), and where it stands in the input. */

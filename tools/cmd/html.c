@@ -52,8 +52,8 @@ static void check_usage(const struct settings *settings, struct operands files)
 static int read_files(struct operands files, const struct selection *selection,
                       struct survey *survey, struct contrast *contrast, size_t side)
 {
-    struct input *input =
-        input_open(files, selection, profile_fields(PROFILE_COMM), INPUT_SKIP_REPEATS);
+    struct input *input = input_open(files, selection, profile_fields(PROFILE_COMM),
+                                     INPUT_SKIP_REPEATS | INPUT_NEEDS_RUN);
     for (const struct input_item *item; (item = input_next(input));) {
         survey_add(survey, item);
         if (contrast)

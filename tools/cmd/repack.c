@@ -120,11 +120,9 @@ static bool write_runs(struct input *input, struct destination *destination, str
     enum tally_status status = rewrite_runs(input, writer, &hooks);
     if (status != TALLY_OK && status != TALLY_IO_ERROR)
         message("%s: %s", destination_name(destination), tally_writer_error(writer)->message);
-    else if (status == TALLY_OK && !input_failed(input) && !edit->runs)
-        message("no run could be read, so nothing was written");
     *size = tally_writer_offset(writer);
     tally_writer_close(writer);
-    return status == TALLY_OK && !input_failed(input) && edit->runs;
+    return status == TALLY_OK && !input_failed(input);
 }
 
 static bool repack(struct input *input, const struct settings *settings)
@@ -157,7 +155,7 @@ int main(int argc, char **argv)
     if (!settings.destination.path)
         usage_error("name the new recording with -o OUT, or standard output with -o -");
 
-    struct input *input = input_open(files, &settings.selection, TALLY_FIELD_ALL, 0);
+    struct input *input = input_open(files, &settings.selection, TALLY_FIELD_ALL, INPUT_NEEDS_RUN);
     bool is_done = !input_failed(input) && repack(input, &settings);
     int code = input_close(input);
 

@@ -79,7 +79,7 @@ int main(int argc, char **argv)
                                                     .folder_count = settings.debug_dirs.count,
                                                     .perf_cache = true,
                                                     .index = debug_index_new()};
-    struct input *input = input_open(files, &settings.selection, TALLY_FIELD_ALL, 0);
+    struct input *input = input_open(files, &settings.selection, TALLY_FIELD_ALL, INPUT_NEEDS_RUN);
     bool is_written = !input_failed(input) && copy_runs(input, &settings.destination, &renaming);
     if (is_written) {
         struct output *report = output_open_stderr();
