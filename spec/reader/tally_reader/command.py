@@ -6,7 +6,7 @@ import sys
 from typing import BinaryIO, TextIO
 
 from .dump import Dump
-from .errors import Refusal
+from .errors import NotARecording, Refusal
 from .recovery import Problem, RunStart, read
 from .runs import RunEnd
 
@@ -29,6 +29,8 @@ def dump(name: str, stream: BinaryIO, output: TextIO) -> int:
                 exit_code = _complain(name, f"run {run} is {item.status}", NOT_WHOLE)
     except Refusal as refusal:
         return _complain(name, refusal, FAILED)
+    if run == 0 and exit_code == WHOLE:
+        return _complain(name, NotARecording("it holds no run"), FAILED)
     return exit_code
 
 

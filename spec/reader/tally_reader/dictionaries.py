@@ -117,11 +117,11 @@ class Dictionaries:
         total = 0
         for dictionary in in_order:
             first, count = record.varint(), record.varint()
-            total += limits.NEW_ENTRIES.check(count)
-            limits.ENTRIES.check(first + count - 1)
             expected = dictionary.new.stop
             require(first == expected or (first > expected and self.has_gap),
                     f"the next {dictionary.name} is {expected}, not {first}")
+            total += limits.NEW_ENTRIES.check(count)
+            limits.ENTRIES.check(first + count - 1)
             dictionary.new = range(first, first + count)
         return total
 
@@ -174,13 +174,13 @@ class Dictionaries:
             symbols,
             columns.numbers(33, count),
             columns.numbers(34, count),
-            map(fit32, columns.numbers(35, count)),
+            columns.numbers(35, count),
         ):
             if symbol:
                 self.locations.entries[own_id] = symbol._replace(
                     offset=add_zigzag(symbol.offset, offset),
                     line=fit32(add_zigzag(symbol.line, line)),
-                    flags=flags,
+                    flags=fit32(flags),
                 )
 
     def _define_stacks(self, columns: Columns) -> None:
@@ -220,10 +220,12 @@ class Dictionaries:
     def _define_mappings(self, columns: Columns) -> None:
         count = len(self.mappings.new)
         for thread_id, module_id, bias in zip(
-            columns.deltas(56, count), columns.numbers(57, count), columns.numbers(58, count)
+            map(fit32, columns.deltas(56, count)),
+            columns.numbers(57, count),
+            columns.numbers(58, count),
         ):
             if thread_id:
                 self.find(self.threads, thread_id)  # it may be lost, but not undefined
-            if self.find(self.modules, module_id):
+            if not module_id or self.find(self.modules, module_id):
                 require((thread_id, module_id) not in self.biases, "a mapping is defined twice")
                 self.biases[thread_id, module_id] = bias

@@ -86,7 +86,7 @@ class Run:
         content: list[Content] = []
         if 72 in columns or 96 in columns or header.kind == END:
             before, held = read_sums(columns, self.description.events, self._recorded)
-            rows = limits.ROWS.check(sum(here.samples for here in held))
+            rows = sum(here.samples for here in held)
             cells = limits.CELLS.check(rows * sum(map(len, self._members)))
             work.check(rows + cells + entries)
             samples = read_samples(columns, self.description, self._members, dictionaries, held)

@@ -49,9 +49,9 @@ def read_samples(columns: Columns, description: Description, members: list[list[
         return []
     layout = columns.record(72)
     lane_count, first_new_site, time_mode = layout.varint(), layout.varint(), layout.varint()
+    require(1 <= lane_count <= count, "there are no lanes, or more lanes than rows")
     if time_mode > 1:
         raise Unsupported(f"samples have time mode {time_mode}")
-    require(1 <= lane_count <= count, "there are no lanes, or more lanes than rows")
 
     lanes = list(_lanes(columns, lane_count, description, dictionaries))
     rows = _rows(columns, lanes, count, held)

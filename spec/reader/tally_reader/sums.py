@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from . import limits
 from .columns import Columns
 from .errors import require
 from .notation import MASK
@@ -27,6 +28,7 @@ def read_sums(columns: Columns, events: list[Event],
     count = len(events)
     before = list(map(Sum, columns.numbers(64, count), columns.numbers(65, count)))
     held = list(map(Sum, columns.numbers(66, count), columns.numbers(67, count)))
+    limits.ROWS.check(sum(here.samples for here in held))
     for event, known, earlier, here in zip(events, recorded, before, held):
         require(earlier.samples < 2**63, "too many samples came before")
         require(earlier.samples > known.samples or earlier == known,
