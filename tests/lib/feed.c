@@ -1,8 +1,8 @@
 #include "lib/feed.h"
 
-#include "ingest/clock.h"
 #include "lib/tap.h"
 #include "lib/transcript.h"
+#include "support/clock.h"
 #include "support/memory.h"
 
 #include <inttypes.h>

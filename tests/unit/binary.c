@@ -6,6 +6,7 @@
 #include "symbols/elf_file.h"
 
 #include <fcntl.h>
+#include <link.h>
 
 static struct buffer image;
 static uint64_t main_address;
@@ -114,12 +115,23 @@ static void test_damage(const char *path, unsigned rounds)
 }
 
 /* An argument sets the rounds of damage, for a longer search. */
+/* The loader lists the program first. */
+static int take_first_bias(struct dl_phdr_info *object, size_t size, void *bias)
+{
+    (void)size;
+    *(uintptr_t *)bias = object->dlpi_addr;
+    return 1;
+}
+
 int main(int argc, char **argv)
 {
     char *path = scratch_path();
     read_own_image();
     struct binary *binary = open_copy(path);
-    if (binary_symbol_address(binary, "main", &main_address)) {
+    uintptr_t bias = 0;
+    dl_iterate_phdr(take_first_bias, &bias);
+    main_address = (uintptr_t)main - bias;
+    if (binary_function(binary, main_address)) {
         test_changes(path);
         test_damage(path, argc > 1 ? (unsigned)strtoul(argv[1], NULL, 10) : 160);
     } else {

@@ -178,8 +178,8 @@ static void test_values(bool inherited)
     group_sample(&feed, 2, 0, WORDS(3, 400, 71, 29, 72, 1001, 73));
     feed_record(&feed, 0, (struct abi_record){{ABI_RECORD_THROTTLE}});
     const struct ingest_tally *tally = ingest_tally(feed.ingest, 0);
-    ok(tally->samples == 5 && tally->sampled == 500 && tally->cpus == 2 && tally->throttles == 1,
-       "samples, periods, CPUs and throttles are tallied");
+    ok(tally->samples == 5 && tally->sampled == 500 && tally->throttles == 1,
+       "samples, periods and throttles are tallied");
     feed_end(&feed);
     const struct fed_sample *samples = feed.samples.items;
     ok(samples[0].period == 100 && samples[0].data_address == 0xda7a && samples[0].weight == 31,

@@ -1,4 +1,5 @@
 /* Which process, name and mapping a sample is given, as tasks come and go. */
+#include "ingest/state.h"
 #include "ingest/tasks.h"
 #include "lib/feed.h"
 #include "lib/seeded.h"
@@ -33,12 +34,14 @@ static void test_fork_and_exec(void)
     feed_exit(&feed, 11, 11);
     feed_hit(&feed, 11, 11, 0x1010);
     feed_comm(&feed, 11, 11, "as", true);
-    is_number(ingest_totals(feed.ingest)->live_tasks, 2,
+    is_number(feed.ingest->tasks.threads.entries.count, 2,
               "a thread that execs is the only one left");
     feed_exit(&feed, 11, 11);
     feed_fork(&feed, 10, 11, 11);
     feed_hit(&feed, 11, 11, 0x1010);
-    is_number(ingest_totals(feed.ingest)->tasks, 4, "a reused PID counts as another task");
+    struct tally_reading reading = {0};
+    ingest_fill_reading(feed.ingest, 0, &reading);
+    is_number(reading.tasks, 4, "a reused PID counts as another task");
     feed_end(&feed);
     next_is(&feed, "sh;sh+0x10", "a child has its parent's name and mappings");
     next_is(&feed, "sh;sh+0x10", "but not those that the parent makes later");

@@ -66,12 +66,10 @@ static void test_rings(void)
     is_number(seen.count, added, "an empty round releases it");
     ok(!seen.disordered, "records come in time order, and equal times in the order added");
     ok(!seen.corrupt, "with their bytes whole and aligned");
-    is_number(order_late_records(order), 0, "none is late");
 
     add(order, 7, added);
     order_flush(order);
     is_number(seen.last.time, 7, "a record from long ago keeps its time");
-    is_number(order_late_records(order), 1, "and is counted as late");
     order_close(order);
 }
 

@@ -1,8 +1,8 @@
 #include "ingest/binaries.h"
 
 #include "base/interner.h"
-#include "ingest/clock.h"
 #include "ingest/image_file.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "symbols/debug_index.h"
 #include "symbols/kallsyms.h"

@@ -1,7 +1,7 @@
 #include "ingest/image_file.h"
 
 #include "base/array.h"
-#include "ingest/clock.h"
+#include "support/clock.h"
 #include "support/memory.h"
 
 #include <inttypes.h>

@@ -1,9 +1,8 @@
 #include "ingest/state.h"
 
-#include "ingest/clock.h"
+#include "support/clock.h"
 #include "support/memory.h"
 
-#define MAX_CPUS 65536
 #define FEWEST_STACKS_TO_JUDGE 100
 
 static size_t count_members(const struct tally_run *run, size_t leader)
@@ -68,11 +67,8 @@ void ingest_close(struct ingest *ingest)
 {
     if (!ingest)
         return;
-    for (size_t i = 0; i < ingest->options.run->event_count; i++)
-        array_free(&ingest->events[i].cpus);
     free(ingest->events);
     free(ingest->counts);
-    array_free(&ingest->cpus);
     tasks_free(&ingest->tasks);
     kernel_free(&ingest->kernel);
     stacks_free(&ingest->stacks);
@@ -80,16 +76,6 @@ void ingest_close(struct ingest *ingest)
     chain_free(&ingest->chain);
     increments_free(&ingest->increments);
     free(ingest);
-}
-
-void mark_cpu(cpu_marks *marks, uint32_t cpu, uint64_t *count)
-{
-    if (cpu >= MAX_CPUS)
-        return;
-    if (cpu >= marks->count)
-        must(array_resize(marks, cpu + 1));
-    *count += !marks->items[cpu];
-    marks->items[cpu] = true;
 }
 
 static void take_loss(struct ingest *ingest, struct event_state *event,
@@ -117,8 +103,6 @@ bool ingest_record(struct ingest *ingest, uint32_t event, const struct abi_recor
 {
     struct event_state *state =
         event < ingest->options.run->event_count ? &ingest->events[event] : NULL;
-    if (record->stamp.known & ABI_SAMPLE_CPU)
-        mark_cpu(&ingest->cpus, record->stamp.cpu, &ingest->totals.cpus);
     bool written = true;
     switch (record->header.type) {
     case ABI_RECORD_SAMPLE:
@@ -136,7 +120,6 @@ bool ingest_record(struct ingest *ingest, uint32_t event, const struct abi_recor
         ingest_side_band(ingest, record);
         break;
     }
-    copy_task_counts(ingest);
     return written;
 }
 

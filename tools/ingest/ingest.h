@@ -89,22 +89,17 @@ struct ingest_tally {
     uint64_t lost;         /* by LOST records, which blame whichever event writes next */
     uint64_t lost_samples; /* by LOST_SAMPLES records */
     uint64_t throttles;
-    uint64_t cpus; /* that its samples came from */
 };
 
 const struct ingest_tally *ingest_tally(const struct ingest *ingest, uint32_t event);
 
 struct ingest_totals {
-    uint64_t tasks;        /* threads seen; a reused ID counts again */
-    uint64_t live_tasks;   /* of those, the ones with no EXIT record yet */
-    uint64_t cpus;         /* that any record came from */
     uint64_t lost_records; /* by LOST and LOST_SAMPLES records of no event */
     uint64_t samples;
-    uint64_t unnamed_samples;  /* whose own address has no function name */
     uint64_t chained_stacks;   /* samples with a user-space frame-pointer chain */
     uint64_t broken_stacks;    /* of those: garbage, or no caller at all */
     uint64_t unwound_stacks;   /* samples with registers and stack memory to unwind */
-    uint64_t truncated_stacks; /* of any kind */
+    uint64_t truncated_stacks; /* of those, the ones that did not reach their root */
 };
 
 const struct ingest_totals *ingest_totals(const struct ingest *ingest);

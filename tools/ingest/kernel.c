@@ -1,6 +1,6 @@
 #include "ingest/kernel.h"
 
-#include "ingest/clock.h"
+#include "support/clock.h"
 #include "support/memory.h"
 
 #include <stdio.h>

@@ -47,8 +47,6 @@ struct order {
     uint64_t streaks;
     uint64_t round_end; /* the newest time in this round */
     uint64_t previous_round_end;
-    uint64_t delivered_until;
-    uint64_t late_records;
 };
 
 static size_t held_size(uint32_t size)
@@ -141,10 +139,6 @@ static bool deliver_oldest(struct order *order)
     }
     sink_top(order);
 
-    if (record.time < order->delivered_until)
-        order->late_records++;
-    else
-        order->delivered_until = record.time;
     bool accepted = order->deliver(order->context, &record);
     if (!--block->pending)
         drop_block(order, block);
@@ -234,9 +228,4 @@ bool order_end_round(struct order *order)
 bool order_flush(struct order *order)
 {
     return deliver_until(order, UINT64_MAX);
-}
-
-uint64_t order_late_records(const struct order *order)
-{
-    return order->late_records;
 }

@@ -5,7 +5,7 @@
  * A round is one pass over every ring. A record that one round finds can be older than records of
  * the round before, but not than those of the round before that. So at the end of a round, all
  * that is no newer than the previous round's newest record can go. Equal times keep the order in
- * which they were added.
+ * which they were added. A record that comes later still is delivered late, with its true time.
  */
 #ifndef INGEST_ORDER_H
 #define INGEST_ORDER_H
@@ -40,8 +40,5 @@ bool order_end_round(struct order *order);
 
 /* Delivers everything. */
 bool order_flush(struct order *order);
-
-/* How many records were delivered after a newer one. They keep their true time. */
-uint64_t order_late_records(const struct order *order);
 
 #endif

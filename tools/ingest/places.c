@@ -12,7 +12,6 @@ struct known_place {
     uint64_t offset;
     uint32_t first; /* in places.locations */
     uint16_t count;
-    bool named;
 };
 
 /* An address in a module, and what is known of it. */
@@ -57,7 +56,6 @@ static bool write_finding(struct places *places, struct finding *finding, struct
     }
     place->locations = places->passing.items;
     place->count = count;
-    place->named = location.function && *location.function;
     return true;
 }
 
@@ -113,7 +111,6 @@ static void remember(struct places *places, struct known_place *slot, struct kno
     *slot = key;
     slot->first = (uint32_t)places->locations.count;
     slot->count = (uint16_t)place->count;
-    slot->named = place->named;
     for (size_t i = 0; i < place->count; i++)
         must(array_push(&places->locations, place->locations[i]));
 }
@@ -132,7 +129,6 @@ static bool find_cached(struct places *places, const struct mapping *mapping, st
     if (slot->owner == key.owner && slot->offset == key.offset) {
         place->locations = places->locations.items + slot->first;
         place->count = slot->count;
-        place->named = slot->named;
         return true;
     }
     struct finding finding = mapping ? find_in_image(places, mapping->image, key.offset, link)

@@ -11,7 +11,6 @@ struct place {
     const uint32_t *locations; /* good until the next call */
     size_t count;
     bool mapped;  /* false for a user address outside every mapping */
-    bool named;   /* its innermost frame has a function name */
     bool lasting; /* false for JIT code, whose names vary with time */
 };
 

@@ -1,11 +1,11 @@
 #include "ingest/proc.h"
 
-#include "ingest/clock.h"
+#include "support/clock.h"
+#include "support/kernel_file.h"
 #include "support/memory.h"
 
 #include <dirent.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,19 +15,9 @@
 /* All of /proc/PID/task/TID/NAME, which the caller frees; "" if it cannot be read. */
 static char *read_task_file(int32_t pid, int32_t tid, const char *name)
 {
-    char *path = must_format("/proc/%" PRId32 "/task/%" PRId32 "/%s", pid, tid, name);
-    FILE *file = fopen(path, "re");
-    free(path);
     struct buffer text = {0};
-    if (file) {
-        char part[4096];
-        for (size_t got; (got = fread(part, 1, sizeof part, file));) {
-            buffer_add(&text, part, got);
-            if (got < sizeof part)
-                break;
-        }
-        fclose(file);
-    }
+    if (!kernel_file_read(&text, "/proc/%" PRId32 "/task/%" PRId32 "/%s", pid, tid, name))
+        text.size = 0;
     return must_have(buffer_text(&text));
 }
 

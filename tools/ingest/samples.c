@@ -81,9 +81,8 @@ static void count_stack(struct ingest *ingest, const struct built_stack *built)
 {
     struct ingest_totals *totals = &ingest->totals;
     const struct chain *chain = &ingest->chain;
-    totals->unnamed_samples += !built->named;
-    totals->truncated_stacks += built->truncated;
     totals->unwound_stacks += chain->source == CHAIN_UNWOUND;
+    totals->truncated_stacks += chain->source == CHAIN_UNWOUND && built->truncated;
     if (chain->source == CHAIN_FRAME_POINTERS && built->links > chain->first_user_link &&
         built->mapped) {
         totals->chained_stacks++;
@@ -182,7 +181,5 @@ bool ingest_sample(struct ingest *ingest, uint32_t event, const struct abi_recor
     ingest->totals.samples++;
     state->tally.samples++;
     state->tally.sampled += sample.period;
-    if (stamp->known & ABI_SAMPLE_CPU)
-        mark_cpu(&state->cpus, stamp->cpu, &state->tally.cpus);
     return true;
 }

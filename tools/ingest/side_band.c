@@ -1,7 +1,7 @@
 /* The records that say what processes there are and what they have mapped. */
-#include "ingest/clock.h"
 #include "ingest/image_file.h"
 #include "ingest/state.h"
+#include "support/clock.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -52,7 +52,6 @@ static void add_mapping(struct ingest *ingest, struct process *process,
 void ingest_thread(struct ingest *ingest, int32_t pid, int32_t tid, const char *comm)
 {
     tasks_comm(&ingest->tasks, &(struct abi_comm){pid, tid, comm, false});
-    copy_task_counts(ingest);
 }
 
 static void apply_snapshot(struct ingest *ingest, struct process *process,

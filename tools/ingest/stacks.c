@@ -12,7 +12,6 @@ struct known_step {
     uint32_t parent;
     uint32_t stack; /* 0 in an empty slot */
     uint8_t flags;  /* the link's */
-    bool named;
 };
 
 struct trunk {
@@ -26,8 +25,7 @@ struct climb {
     uint64_t jit_time;
     uint32_t stack;
     bool lasting; /* all its links will mean the same next time */
-    bool named;   /* these two are of the latest link */
-    bool mapped;
+    bool mapped;  /* of the latest link */
 };
 
 static bool need_truncated_root(struct stacks *stacks)
@@ -63,7 +61,6 @@ static bool add_link(struct stacks *stacks, struct climb *climb, struct link lin
     if (step->stack && step->version == version && step->parent == parent &&
         step->address == link.address && step->flags == link.flags) {
         climb->stack = step->stack;
-        climb->named = step->named;
         climb->mapped = true;
         return true;
     }
@@ -71,12 +68,11 @@ static bool add_link(struct stacks *stacks, struct climb *climb, struct link lin
     if (!places_find(&stacks->places, climb->process, link, climb->jit_time, &place) ||
         !add_frames(stacks, parent, &place, &climb->stack))
         return false;
-    climb->named = place.named;
     climb->mapped = place.mapped;
     climb->lasting &= place.lasting;
     if (place.lasting)
-        *step = (struct known_step){version,      link.address,        parent,
-                                    climb->stack, (uint8_t)link.flags, place.named};
+        *step =
+            (struct known_step){version, link.address, parent, climb->stack, (uint8_t)link.flags};
     return true;
 }
 
@@ -148,7 +144,6 @@ bool stacks_build(struct stacks *stacks, const struct process *process, const st
     *built = (struct built_stack){.id = climb.stack,
                                   .links = trunk.links,
                                   .truncated = chain->truncated || trunk.links < chain->links.count,
-                                  .named = climb.named,
                                   .mapped = climb.mapped};
     return true;
 }

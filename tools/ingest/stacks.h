@@ -25,8 +25,7 @@ struct built_stack {
     uint32_t id;
     size_t links; /* how many of the chain's it holds, from the first */
     bool truncated;
-    bool named;  /* the sampled address has a function name */
-    bool mapped; /* it lies in known code */
+    bool mapped; /* the sampled address lies in known code */
 };
 
 /*

@@ -7,15 +7,11 @@
 
 #include <time.h>
 
-/* A set of CPU numbers, a byte each. */
-typedef ARRAY(bool) cpu_marks;
-
 struct event_state {
     struct tally_attr attr; /* all zeros if the run has none */
     uint32_t fields;
     size_t members;
     struct ingest_tally tally;
-    cpu_marks cpus;
 };
 
 struct ingest {
@@ -29,7 +25,6 @@ struct ingest {
 
     struct event_state *events;
     struct ingest_totals totals;
-    cpu_marks cpus;
     struct tasks tasks;
     struct kernel kernel;
     struct stacks stacks;
@@ -40,15 +35,6 @@ struct ingest {
     struct increments increments; /* of the counters that no thread has to itself */
     uint64_t *counts;
 };
-
-static inline void copy_task_counts(struct ingest *ingest)
-{
-    ingest->totals.tasks = ingest->tasks.seen;
-    ingest->totals.live_tasks = ingest->tasks.live;
-}
-
-/* Adds 1 to *count if the CPU is new. */
-void mark_cpu(cpu_marks *marks, uint32_t cpu, uint64_t *count);
 
 /* In samples.c. */
 bool ingest_sample(struct ingest *ingest, uint32_t event, const struct abi_record *record);

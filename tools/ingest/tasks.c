@@ -45,29 +45,16 @@ static void release_process(struct tasks *tasks, struct process *process)
     free(process);
 }
 
-/* The kernel gives -1 for a task that has been reaped, which is no task of its own. */
-static bool counts(const struct thread *thread)
-{
-    return thread->tid >= 0;
-}
-
-static void count_alive(struct tasks *tasks, struct thread *thread)
+static void count_alive(struct thread *thread)
 {
     thread->exit_number = 0;
     thread->process->live_threads++;
-    tasks->live += counts(thread);
-}
-
-static void count_dead(struct tasks *tasks, struct thread *thread)
-{
-    thread->process->live_threads--;
-    tasks->live -= counts(thread);
 }
 
 static void drop_thread(struct tasks *tasks, struct thread *thread)
 {
     if (!thread->exit_number)
-        count_dead(tasks, thread);
+        thread->process->live_threads--;
     id_table_remove(&tasks->threads, thread->tid);
     release_process(tasks, thread->process);
     increments_free(&thread->increments);
@@ -92,8 +79,8 @@ static struct thread *add_thread(struct tasks *tasks, struct process *process, i
     if (tid == 0 && process->pid == 0)
         rename_thread(thread, "swapper");
     id_table_add(&tasks->threads, tid, thread);
-    count_alive(tasks, thread);
-    tasks->seen += counts(thread);
+    count_alive(thread);
+    tasks->seen += tid >= 0; /* the kernel gives -1 for a task that has been reaped */
     return thread;
 }
 
@@ -138,8 +125,7 @@ struct thread *tasks_fork(struct tasks *tasks, const struct abi_task *fork, bool
 
 static void linger(struct tasks *tasks, struct thread *thread)
 {
-    count_dead(tasks, thread);
-    if (!thread->process->live_threads)
+    if (!--thread->process->live_threads)
         drop_jit_map(thread->process);
     thread->exit_number = ++tasks->exits;
     int32_t *slot = &tasks->lingering[thread->exit_number % LINGERING_THREADS];
@@ -153,7 +139,7 @@ static void linger(struct tasks *tasks, struct thread *thread)
 static void keep_only(struct tasks *tasks, struct thread *survivor)
 {
     if (survivor->exit_number)
-        count_alive(tasks, survivor);
+        count_alive(survivor);
     for (size_t i = tasks->threads.entries.count; i-- && survivor->process->live_threads > 1;) {
         struct thread *other = tasks->threads.entries.items[i].thing;
         if (other != survivor && other->process == survivor->process && !other->exit_number)

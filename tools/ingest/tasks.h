@@ -43,7 +43,6 @@ struct tasks {
     int32_t lingering[LINGERING_THREADS];
     uint64_t exits;
     uint64_t seen;
-    uint64_t live;
     uint64_t losses; /* LOST records so far */
     bool incomplete; /* a process first met from now on may have lost records */
 };

@@ -2,6 +2,7 @@
 
 #include "abi/attr.h"
 #include "live/clock.h"
+#include "support/kernel_file.h"
 #include "symbols/unwind.h"
 
 static void set_common(struct perf_event_attr *attr, const struct request *request)
@@ -81,7 +82,8 @@ static void set_call_graph(struct perf_event_attr *attr, const struct call_graph
         return;
     attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
     attr->exclude_callchain_kernel = attr->exclude_kernel;
-    uint64_t depth = procfs_number("/proc/sys/kernel/perf_event_max_stack", PERF_MAX_STACK_DEPTH);
+    int64_t depth = PERF_MAX_STACK_DEPTH;
+    kernel_file_number(&depth, "/proc/sys/kernel/perf_event_max_stack");
     attr->sample_max_stack = (uint16_t)(depth < TALLY_MAX_DEPTH / 4 ? depth : TALLY_MAX_DEPTH / 4);
     if (call_graph->kind == CALL_GRAPH_DWARF) {
         attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;

@@ -2,8 +2,7 @@
 #ifndef LIVE_CLOCK_H
 #define LIVE_CLOCK_H
 
-#include <stdint.h>
-#include <time.h>
+#include "support/clock.h"
 
 #define MILLISECOND UINT64_C(1000000)
 #define SECOND UINT64_C(1000000000)
@@ -12,16 +11,9 @@
 /* Unlike the kernel's default for samples, a program can read this one too. */
 #define SAMPLE_CLOCK CLOCK_MONOTONIC
 
-static inline uint64_t clock_read(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
-}
-
 static inline uint64_t clock_now(void)
 {
-    return clock_read(SAMPLE_CLOCK);
+    return (uint64_t)clock_now_ns(SAMPLE_CLOCK);
 }
 
 static inline uint64_t earlier_of(uint64_t a, uint64_t b)

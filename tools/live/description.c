@@ -4,6 +4,7 @@
 #include "live/attrs.h"
 #include "live/clock.h"
 #include "live/host.h"
+#include "support/kernel_file.h"
 #include "support/memory.h"
 
 struct described_event {
@@ -69,7 +70,7 @@ static void describe_attached(pid_t id, struct pairs *facts, struct buffer *text
     char *program = must_format("/proc/%d/exe", id);
     host_program_facts(program, facts);
     free(program);
-    const char *line = procfs_read(text, "/proc/%d/cmdline", id);
+    const char *line = kernel_file_read(text, "/proc/%d/cmdline", id);
     for (size_t at = 0; line && at < text->size; at += strlen(line + at) + 1)
         must(array_push(words, line + at));
 }
@@ -111,7 +112,7 @@ struct tally_run *describe_new_run(const struct plan *plan, const struct run_sub
         events[i] = &described[i].event;
     }
     run.events = events;
-    run.started_ns = (int64_t)clock_read(CLOCK_REALTIME);
+    run.started_ns = clock_now_ns(CLOCK_REALTIME);
     run.clock_origin_ns = plan_sample_time(plan);
 
     struct tally_run *copy = tally_run_copy(&run);

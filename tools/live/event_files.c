@@ -5,12 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
-
-#define SYSFS_FILE_SIZE 4096
 
 const char *pmus_root(const struct event_roots *roots)
 {
@@ -27,76 +22,6 @@ const char *tracing_root(const struct event_roots *roots)
     return is_in_debugfs ? "/sys/kernel/debug/tracing" : "/sys/kernel/tracing";
 }
 
-PRINTF_LIKE(2, 0) static bool make_path(char path[PATH_MAX], const char *format, va_list arguments)
-{
-    int length = vsnprintf(path, PATH_MAX, format, arguments);
-    errno = ENAMETOOLONG;
-    return length >= 0 && length < PATH_MAX;
-}
-
-PRINTF_LIKE(1, 0) static char *read_line(const char *format, va_list arguments)
-{
-    char path[PATH_MAX];
-    int file = make_path(path, format, arguments) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return NULL;
-    char text[SYSFS_FILE_SIZE + 1];
-    ssize_t size = read(file, text, SYSFS_FILE_SIZE);
-    int error = errno;
-    close(file);
-    errno = error;
-    if (size < 0)
-        return NULL;
-    text[size] = '\0';
-    text[strcspn(text, "\n")] = '\0';
-    return must_copy(text);
-}
-
-char *kernel_file_line(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = read_line(format, arguments);
-    va_end(arguments);
-    return line;
-}
-
-bool kernel_file_number(int64_t *number, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = read_line(format, arguments);
-    va_end(arguments);
-    if (!line)
-        return false;
-    char *end;
-    int64_t value = strtoll(line, &end, 10);
-    bool is_number = end != line && !*end;
-    free(line);
-    if (is_number)
-        *number = value;
-    else
-        errno = EINVAL;
-    return is_number;
-}
-
-bool kernel_file_holds(const char *part, const char *format, ...)
-{
-    char path[PATH_MAX];
-    va_list arguments;
-    va_start(arguments, format);
-    FILE *file = make_path(path, format, arguments) ? fopen(path, "re") : NULL;
-    va_end(arguments);
-    if (!file)
-        return false;
-    char line[SYSFS_FILE_SIZE];
-    bool found = false;
-    while (!found && fgets(line, sizeof line, file))
-        found = strstr(line, part) != NULL;
-    fclose(file);
-    return found;
-}
-
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -104,11 +29,14 @@ static int compare_names(const void *a, const void *b)
 
 struct name_list kernel_folder_names(const char *format, ...)
 {
-    char path[PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
-    DIR *folder = make_path(path, format, arguments) ? opendir(path) : NULL;
+    char *path = must_vformat(format, arguments);
     va_end(arguments);
+    DIR *folder = opendir(path);
+    int error = errno;
+    free(path);
+    errno = error;
 
     struct name_list names = {0};
     if (!folder)

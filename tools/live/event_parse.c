@@ -19,12 +19,10 @@ bool parser_fail(struct event_parser *parser, const char *format, ...)
 {
     if (parser->error)
         return false;
-    struct buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    parser->error = must_vformat(format, arguments);
     va_end(arguments);
-    parser->error = must_have(buffer_text(&text));
     return false;
 }
 

@@ -1,6 +1,6 @@
 #include "live/host.h"
 
-#include "live/procfs.h"
+#include "support/kernel_file.h"
 #include "support/memory.h"
 #include "symbols/binary.h"
 
@@ -10,21 +10,20 @@
 
 void host_online_cpus(struct cpu_list *cpus)
 {
-    struct buffer buffer = {0};
-    char *text = procfs_read(&buffer, "/sys/devices/system/cpu/online");
-    if (!text || !cpu_list_parse(cpus, strsep(&text, "\n")) || !cpus->count) {
+    char *text = kernel_file_line("/sys/devices/system/cpu/online");
+    if (!text || !cpu_list_parse(cpus, text) || !cpus->count) {
         long count = sysconf(_SC_NPROCESSORS_ONLN);
         for (int cpu = 0; cpu == 0 || cpu < count; cpu++)
             must(array_push(cpus, cpu));
     }
-    buffer_free(&buffer);
+    free(text);
 }
 
 int64_t host_clock_offset(void)
 {
     static const char HEADING[] = "monotonic";
     struct buffer buffer = {0};
-    char *at = procfs_read(&buffer, "/proc/self/timens_offsets");
+    char *at = kernel_file_read(&buffer, "/proc/self/timens_offsets");
     int64_t offset = 0;
     if (at && (at = strstr(at, HEADING))) {
         offset = strtoll(at + strlen(HEADING), &at, 10) * 1000000000;
@@ -67,11 +66,10 @@ static void add_cpu_model(struct pairs *facts)
 
 static void add_first_word(struct pairs *facts, const char *key, const char *path)
 {
-    struct buffer buffer = {0};
-    const char *text = procfs_read(&buffer, "%s", path);
+    char *text = kernel_file_line("%s", path);
     if (text && *text)
-        pairs_add(facts, key, "%.*s", (int)strcspn(text, " \n"), text);
-    buffer_free(&buffer);
+        pairs_add(facts, key, "%.*s", (int)strcspn(text, " "), text);
+    free(text);
 }
 
 void host_facts(const struct cpu_list *online, struct pairs *facts)

@@ -2,6 +2,7 @@
 
 #include "abi/constants.h"
 #include "live/attrs.h"
+#include "support/kernel_file.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -52,7 +53,9 @@ bool negotiate_side_band(struct negotiation *negotiation, char **reason)
 
 uint64_t negotiate_rate_limit(void)
 {
-    return procfs_number("/proc/sys/kernel/perf_event_max_sample_rate", UINT64_MAX);
+    int64_t limit = INT64_MAX;
+    kernel_file_number(&limit, "/proc/sys/kernel/perf_event_max_sample_rate");
+    return (uint64_t)limit;
 }
 
 /* False if there is nothing left to give up. */

@@ -5,12 +5,10 @@
 
 void pairs_add(struct pairs *pairs, const char *key, const char *format, ...)
 {
-    struct buffer value = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&value, format, arguments);
+    struct tally_pair pair = {must_copy(key), must_vformat(format, arguments)};
     va_end(arguments);
-    struct tally_pair pair = {must_copy(key), must_have(buffer_text(&value))};
     must(array_push(pairs, pair));
 }
 

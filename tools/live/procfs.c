@@ -1,14 +1,12 @@
 #include "live/procfs.h"
 
 #include "base/array.h"
+#include "support/kernel_file.h"
 #include "support/memory.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#define READ_BYTES 4096
 
 /* Where the ID is, or belongs. */
 static size_t place_of(const struct pid_list *list, pid_t pid)
@@ -38,34 +36,6 @@ void pid_list_add(struct pid_list *list, pid_t pid)
     must(array_push(list, pid));
     memmove(list->items + at + 1, list->items + at, (list->count - 1 - at) * sizeof pid);
     list->items[at] = pid;
-}
-
-char *procfs_read(struct buffer *text, const char *path_format, ...)
-{
-    char path[128];
-    va_list arguments;
-    va_start(arguments, path_format);
-    vsnprintf(path, sizeof path, path_format, arguments);
-    va_end(arguments);
-
-    text->size = 0;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    ssize_t got;
-    while ((got = read(file, must_have(buffer_room(text, READ_BYTES)), READ_BYTES)) > 0)
-        text->size += (size_t)got;
-    close(file);
-    return got < 0 ? NULL : must_have(buffer_text(text));
-}
-
-uint64_t procfs_number(const char *path, uint64_t fallback)
-{
-    struct buffer text = {0};
-    const char *digits = procfs_read(&text, "%s", path);
-    uint64_t value = digits && *digits ? strtoull(digits, NULL, 10) : fallback;
-    buffer_free(&text);
-    return value;
 }
 
 static void add_numbered_entries(const char *path, struct pid_list *list)
@@ -102,13 +72,13 @@ bool procfs_status(pid_t tid, struct task_status *status)
 {
     *status = (struct task_status){0};
     struct buffer buffer = {0};
-    const char *text = procfs_read(&buffer, "/proc/%d/status", tid);
+    const char *text = kernel_file_read(&buffer, "/proc/%d/status", tid);
     if (text) {
         char state = *status_field(text, "\nState:\t");
         status->ended = state == 'Z' || state == 'X';
         status->pid = (pid_t)strtol(status_field(text, "\nTgid:\t"), NULL, 10);
         status->parent = (pid_t)strtol(status_field(text, "\nPPid:\t"), NULL, 10);
-        text = procfs_read(&buffer, "/proc/%d/comm", tid);
+        text = kernel_file_read(&buffer, "/proc/%d/comm", tid);
     }
     if (text && buffer.size)
         snprintf(status->comm, sizeof status->comm, "%.*s", (int)buffer.size - 1, text);
@@ -137,7 +107,7 @@ void procfs_own_children(struct pid_list *pids)
 {
     struct buffer buffer = {0};
     struct pid_list all = {0};
-    char *at = procfs_read(&buffer, "/proc/self/task/%d/children", getpid());
+    char *at = kernel_file_read(&buffer, "/proc/self/task/%d/children", getpid());
     for (long pid; at && (pid = strtol(at, &at, 10)) > 0;)
         pid_list_add(pids, (pid_t)pid);
     if (!at) /* a kernel can be built without that file */

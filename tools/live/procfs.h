@@ -2,8 +2,8 @@
 #ifndef LIVE_PROCFS_H
 #define LIVE_PROCFS_H
 
-#include "base/buffer.h"
-
+#include <stdbool.h>
+#include <stddef.h>
 #include <sys/types.h>
 
 /* Ascending, without repeats. A zeroed list is empty; release it with array_free. */
@@ -15,12 +15,6 @@ struct pid_list {
 
 void pid_list_add(struct pid_list *list, pid_t pid);
 bool pid_list_has(const struct pid_list *list, pid_t pid);
-
-/* Replaces the buffer's contents with the file's. The text is NULL if it cannot be read. */
-char *procfs_read(struct buffer *text, const char *path_format, ...) PRINTF_LIKE(2, 3);
-
-/* A setting such as /proc/sys/kernel/perf_event_max_stack. */
-uint64_t procfs_number(const char *path, uint64_t fallback);
 
 /* These add to the list. */
 void procfs_processes(struct pid_list *pids);

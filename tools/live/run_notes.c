@@ -66,7 +66,7 @@ static void note_stacks(const struct run_evidence *evidence, struct pairs *notes
         totals->truncated_stacks > totals->unwound_stacks / 10)
         pairs_add(notes, "truncated_stacks",
                   "%" PRIu64 "%% of the stacks could not be unwound to their end%s",
-                  100 * totals->truncated_stacks / totals->samples,
+                  100 * totals->truncated_stacks / totals->unwound_stacks,
                   call_graph->stack_bytes < MAX_STACK_BYTES
                       ? "; if they are deep, --call-graph dwarf,65528 copies more of each"
                       : "");

@@ -26,12 +26,18 @@ char *must_copy(const char *text)
     return must_have(strdup(text));
 }
 
-char *must_format(const char *format, ...)
+char *must_vformat(const char *format, va_list arguments)
 {
     struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    return must_have(buffer_text(&text));
+}
+
+char *must_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    char *text = must_vformat(format, arguments);
     va_end(arguments);
-    return must_have(buffer_text(&text));
+    return text;
 }

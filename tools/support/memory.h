@@ -31,5 +31,6 @@ static inline void *must_have(void *allocation)
 void *must_alloc(size_t count, size_t size);
 char *must_copy(const char *text);
 char *must_format(const char *format, ...) PRINTF_LIKE(1, 2);
+char *must_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 #endif

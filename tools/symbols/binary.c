@@ -165,13 +165,6 @@ const char *binary_function(struct binary *binary, uint64_t address)
     return range ? symbols->names.items[range->value] : NULL;
 }
 
-bool binary_symbol_address(struct binary *binary, const char *name, uint64_t *address)
-{
-    if (symbol_table_seek(binary->file, name, address) && if_unchanged(binary->file))
-        return true;
-    return symbol_table_seek(debug_file(binary), name, address) && if_unchanged(binary->debug);
-}
-
 size_t binary_frames(struct binary *binary, uint64_t address, const struct source_frame **frames)
 {
     if (!binary->info_loaded) {

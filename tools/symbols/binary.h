@@ -74,9 +74,6 @@ bool binary_address(const struct binary *binary, uint64_t file_offset, uint64_t 
 /* The function that holds the address, "NAME@plt" in a PLT stub, or NULL. */
 const char *binary_function(struct binary *binary, uint64_t address);
 
-/* The address of a function or label such as "_stext". Takes time in proportion to the table. */
-bool binary_symbol_address(struct binary *binary, const char *name, uint64_t *address);
-
 /* An unknown part is "" or 0. */
 struct source_frame {
     const char *function;

@@ -43,13 +43,12 @@ static PRINTF_LIKE(2, 3) void try_path(struct hunt *hunt, const char *format, ..
 {
     if (hunt->worth == BEST)
         return;
-    struct buffer path = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&path, format, arguments);
+    char *path = must_vformat(format, arguments);
     va_end(arguments);
-    struct elf_file *file = elf_file_open(must_have(buffer_text(&path)));
-    buffer_free(&path);
+    struct elf_file *file = elf_file_open(path);
+    free(path);
     if (!file)
         return;
 

@@ -1,12 +1,12 @@
 #include "symbols/jit_map.h"
 
 #include "base/interner.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "symbols/hex_field.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #define MAX_FILE_SIZE (512 << 20)
@@ -170,18 +170,6 @@ static bool is_believable(const struct jit_map *map, const struct stat *status)
            (user == 0 || user == geteuid() || user == map->owner);
 }
 
-static int64_t nanoseconds(struct timespec time)
-{
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
-}
-
-static int64_t now(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return nanoseconds(time);
-}
-
 static void read_file(struct jit_map *map)
 {
     struct stat status;
@@ -195,9 +183,9 @@ static void read_file(struct jit_map *map)
     if (status.st_size == map->consumed)
         return;
 
-    uint64_t modified = (uint64_t)nanoseconds(status.st_mtim) + FILE_CLOCK_LAG_NS;
-    uint64_t written_by = (uint64_t)now(CLOCK_MONOTONIC);
-    uint64_t age = (uint64_t)now(CLOCK_REALTIME) - modified;
+    uint64_t modified = (uint64_t)timespec_ns(status.st_mtim) + FILE_CLOCK_LAG_NS;
+    uint64_t written_by = (uint64_t)clock_now_ns(CLOCK_MONOTONIC);
+    uint64_t age = (uint64_t)clock_now_ns(CLOCK_REALTIME) - modified;
     if (age < written_by)
         written_by -= age;
     if ((int64_t)modified < map->started_ns)
@@ -241,7 +229,7 @@ static void consult_cell(const struct jit_map *map, uint64_t key, uint64_t addre
 const char *jit_map_find(struct jit_map *map, uint64_t address, uint64_t monotonic_ns)
 {
     if (!map->read_at || monotonic_ns > map->read_at) {
-        uint64_t began = (uint64_t)now(CLOCK_MONOTONIC);
+        uint64_t began = (uint64_t)clock_now_ns(CLOCK_MONOTONIC);
         read_file(map);
         map->read_at = began;
     }

@@ -224,24 +224,6 @@ void symbol_table_load(struct symbol_table *table, const struct elf_file *binary
         add_stubs(table, binary);
 }
 
-bool symbol_table_seek(const struct elf_file *file, const char *name, uint64_t *address)
-{
-    static const char *const tables[] = {".symtab", ".dynsym"};
-    for (size_t t = 0; t < COUNT_OF(tables); t++) {
-        GElf_Shdr header;
-        GElf_Sym entry;
-        Elf_Data *data = symbols_in(file, tables[t], &header);
-        for (int i = 0; data && i < INT_MAX && gelf_getsym(data, i, &entry); i++) {
-            const char *found = elf_strptr(file->elf, header.sh_link, entry.st_name);
-            if (found && entry.st_shndx != SHN_UNDEF && strcmp(found, name) == 0) {
-                *address = entry.st_value;
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 void symbol_table_free(struct symbol_table *table)
 {
     range_index_free(&table->index);

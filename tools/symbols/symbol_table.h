@@ -17,9 +17,6 @@ struct symbol_table {
 void symbol_table_load(struct symbol_table *table, const struct elf_file *binary,
                        const struct elf_file *debug);
 
-/* Goes through one file's symbols for a name. Takes a NULL file. */
-bool symbol_table_seek(const struct elf_file *file, const char *name, uint64_t *address);
-
 /* Leaves the table empty. */
 void symbol_table_free(struct symbol_table *table);
 

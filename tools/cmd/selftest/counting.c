@@ -1,6 +1,7 @@
 /* Checks of the events that the kernel counts by itself. */
 #include "cmd/selftest/trial.h"
 
+#include "support/clock.h"
 #include "support/memory.h"
 
 #include <errno.h>
@@ -151,10 +152,10 @@ static enum verdict check_clock(struct trial *trial, uint64_t config)
     int counter = trial_open(trial, is_task ? "task-clock:u" : "cpu-clock:u", PLAIN);
     if (counter < 0)
         return SKIPPED;
-    uint64_t awake = clock_ns(CLOCK_MONOTONIC);
+    uint64_t awake = (uint64_t)clock_now_ns(CLOCK_MONOTONIC);
     counter_start(counter);
     spin(SPIN_NS);
-    awake = clock_ns(CLOCK_MONOTONIC) - awake;
+    awake = (uint64_t)clock_now_ns(CLOCK_MONOTONIC) - awake;
     nanosleep(&(struct timespec){.tv_nsec = SPIN_NS}, NULL);
     counter_stop(counter);
     return trial_expect(trial, "nanoseconds", counter_read(counter).value, SPIN_NS - SPIN_NS / 10,

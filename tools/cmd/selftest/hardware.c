@@ -2,6 +2,7 @@
 #include "cmd/selftest/trial.h"
 
 #include "live/pmu.h"
+#include "support/clock.h"
 
 #define TURNS UINT64_C(1000000)
 #define INSTRUCTIONS_PER_TURN 2
@@ -122,13 +123,13 @@ static size_t open_many(struct trial *trial, size_t times, int counters[MAX_COUN
 static uint64_t count_many(const int *counters, size_t count, uint64_t ns)
 {
     uint64_t instructions = 0;
-    uint64_t end = clock_ns(CLOCK_THREAD_CPUTIME_ID) + ns;
+    uint64_t end = (uint64_t)clock_now_ns(CLOCK_THREAD_CPUTIME_ID) + ns;
     for (size_t i = 0; i < count; i++)
         counter_start(counters[i]);
     do {
         loop(TURNS);
         instructions += TURNS * INSTRUCTIONS_PER_TURN;
-    } while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < end);
+    } while ((uint64_t)clock_now_ns(CLOCK_THREAD_CPUTIME_ID) < end);
     for (size_t i = 0; i < count; i++)
         counter_stop(counters[i]);
     return instructions;

@@ -2,6 +2,7 @@
 
 #include "cli/message.h"
 #include "live/event_open.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "support/number.h"
 
@@ -188,17 +189,10 @@ __attribute__((no_sanitize("address"))) void touch_pages(volatile char *start, s
         start[page * size] = 1;
 }
 
-uint64_t clock_ns(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 void spin(uint64_t ns)
 {
-    uint64_t end = clock_ns(CLOCK_THREAD_CPUTIME_ID) + ns;
-    while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < end)
+    uint64_t end = (uint64_t)clock_now_ns(CLOCK_THREAD_CPUTIME_ID) + ns;
+    while ((uint64_t)clock_now_ns(CLOCK_THREAD_CPUTIME_ID) < end)
         for (volatile int turn = 0; turn < 50000; turn++)
             continue;
 }

@@ -82,8 +82,6 @@ uint64_t ring_count(const struct perf_event_mmap_page *ring, uint32_t type);
 
 void touch_pages(volatile char *start, size_t count);
 
-uint64_t clock_ns(clockid_t clock);
-
 /* Uses this much CPU time, nearly all of it in user mode. */
 void spin(uint64_t ns);
 

@@ -33,13 +33,12 @@ static void put_cell(struct row *row, const char *text)
 
 static PRINTF_LIKE(2, 3) void put_formatted(struct row *row, const char *format, ...)
 {
-    struct buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    char *text = must_vformat(format, arguments);
     va_end(arguments);
-    put_cell(row, must_have(buffer_text(&text)));
-    buffer_free(&text);
+    put_cell(row, text);
+    free(text);
 }
 
 /* A spreadsheet must not take a name for a formula. */

@@ -1,6 +1,6 @@
 /* Reading clocks in nanoseconds. */
-#ifndef INGEST_CLOCK_H
-#define INGEST_CLOCK_H
+#ifndef SUPPORT_CLOCK_H
+#define SUPPORT_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
