@@ -2,8 +2,9 @@
 # The tables, as read by a real spreadsheet.
 use strict;
 use warnings;
+use Cwd qw(abs_path);
 use Test::More;
-use Tally     qw(tally output_of slurp have_program parse_csv);
+use Tally     qw(run tally output_of slurp have_program parse_csv);
 use Recording qw(recording);
 
 my @NAMES =
@@ -72,17 +73,23 @@ sub run_named {
 SKIP: {
     skip 'ssconvert (Gnumeric) is not installed', 1 if !have_program('ssconvert');
     recording( 'a.tally', map { run_named($_) } @NAMES );
-    my @cases = (
-        ( map { [ $_, 'csv' ] } qw(samples totals functions intervals runs) ),
-        [qw(samples excel)], [qw(functions tsv)]
-    );
+    my @cases;
+    for my $dialect (qw(csv excel tsv excel-eu)) {
+        push @cases, map { [ $_, $dialect ] } qw(samples totals functions intervals runs);
+    }
+    mkdir 'locales' or BAIL_OUT "cannot make a folder: $!";
+    my $has_german = run(qw(localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8))->{exit} == 0;
     for my $case (@cases) {
         my ( $table, $dialect ) = @{$case};
+        my $is_european = $dialect eq 'excel-eu';
+        skip 'localedef cannot make a locale with a decimal comma', 5
+          if $is_european && !$has_german;
+        local $ENV{LOCPATH} = $is_european ? abs_path('locales') : q{};
         my @arguments =
           ( qw(a.tally --labels --table), $table, $table eq 'samples' ? '--stacks' : () );
-        my $path = $dialect eq 'tsv' ? 'table.tsv' : 'table.csv';
+        my $path = { tsv => 'table.tsv', 'excel-eu' => 'table.txt' }->{$dialect} // 'table.csv';
         tally( 'csv', @arguments, '--dialect', $dialect, '-o', $path );
-        my $cells = spreadsheet_cells( $path, 'C.UTF-8' );
+        my $cells = spreadsheet_cells( $path, $is_european ? 'de_DE.UTF-8' : 'C.UTF-8' );
         if ( $table eq 'runs' ) { $_->[2] = undef for @{$cells}[ 1 .. $#{$cells} ] }
         is_deeply $cells, expected_cells(@arguments),
 "a spreadsheet reads $table as $dialect with numbers as numbers, and addresses and names as text";

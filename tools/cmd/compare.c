@@ -90,12 +90,8 @@ static void check_usage(const struct settings *settings, struct operands files)
 
 static bool has_rows(const struct comparison *comparison)
 {
-    for (size_t i = 0; i < 2 && comparison->sides.count == 2; i++) {
-        if (!comparison->sides.items[i].runs) {
-            message("%s has no complete run to compare", comparison->sides.items[i].name);
-            return false;
-        }
-    }
+    if (comparison->sides.count == 2 && !both_sides_have_runs(comparison))
+        return false;
     if (!comparison->rows.count)
         message(comparison->options.by_function
                     ? "there are no samples to compare; leave out --by function to compare totals"

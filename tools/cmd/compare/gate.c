@@ -6,21 +6,19 @@
 
 #include <math.h>
 
-static bool find_row(const struct comparison *comparison, enum verdict verdict,
-                     const struct comparison_row **row)
+static const struct comparison_row *find_row(const struct comparison *comparison,
+                                             enum verdict verdict)
 {
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        *row = &comparison->rows.items[i];
-        if ((*row)->verdict == verdict)
-            return true;
-    }
-    return false;
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        if (comparison->rows.items[i].verdict == verdict)
+            return &comparison->rows.items[i];
+    return NULL;
 }
 
 char *advice_on_runs(const struct comparison *comparison)
 {
-    const struct comparison_row *row;
-    if (!find_row(comparison, VERDICT_TOO_FEW_RUNS, &row))
+    const struct comparison_row *row = find_row(comparison, VERDICT_TOO_FEW_RUNS);
+    if (!row)
         return NULL;
     /* Rows that are too tied to count now may count once there are more runs. */
     size_t needed = runs_needed(comparison->rows.count);
@@ -67,8 +65,8 @@ static char *find_blind_spot(const struct comparison *comparison, double limit,
         if (!has_row_for(comparison, events->items[i]))
             return must_format("%s was %s on neither side", events->items[i],
                                comparison->options.by_function ? "sampled" : "measured");
-    const struct comparison_row *row;
-    if (find_row(comparison, VERDICT_NOT_MEASURED, &row)) {
+    const struct comparison_row *row = find_row(comparison, VERDICT_NOT_MEASURED);
+    if (row) {
         for (size_t i = 0; i < 2; i++) {
             const struct comparison_side *side = &comparison->sides.items[i ? row->candidate : 0];
             if (!side->runs)

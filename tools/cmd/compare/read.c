@@ -1,26 +1,41 @@
 #include "read.h"
 
 #include "base/interner.h"
-#include "cli/input.h"
 #include "cli/message.h"
 #include "cli/text.h"
 #include "support/memory.h"
 
-/* Passes on the rest of a run that has just begun. `selected` is per event, or NULL for all. */
-static void read_run(struct comparison *comparison, size_t side, struct input *input,
-                     const struct tally_run *run, const bool *selected)
+void read_item(struct comparison *comparison, size_t side, const struct input_item *item)
 {
-    const struct input_item *item;
-    input_want(input, comparison_fields(comparison));
-    comparison_begin_run(comparison, side, run, selected);
-    while ((item = input_next(input)) && item->kind != TALLY_ITEM_RUN_END) {
-        if (item->kind == TALLY_ITEM_SAMPLES)
-            comparison_add_samples(comparison, item->samples);
-        else if (item->kind == TALLY_ITEM_SEGMENT_END)
-            comparison_end_segment(comparison, item->reader);
-    }
-    if (item)
+    if (item->kind == TALLY_ITEM_RUN_BEGIN)
+        comparison_begin_run(comparison, side, item->run, item->event_selected);
+    else if (item->kind == TALLY_ITEM_SAMPLES)
+        comparison_add_samples(comparison, item->samples);
+    else if (item->kind == TALLY_ITEM_SEGMENT_END)
+        comparison_end_segment(comparison, item->reader);
+    else if (item->kind == TALLY_ITEM_RUN_END)
         comparison_end_run(comparison, item->summary);
+}
+
+/* Passes on all of the run that `item` begins. */
+static void read_run(struct comparison *comparison, size_t side, struct input *input,
+                     const struct input_item *item)
+{
+    input_want(input, comparison_fields(comparison));
+    do
+        read_item(comparison, side, item);
+    while (item->kind != TALLY_ITEM_RUN_END && (item = input_next(input)));
+}
+
+bool both_sides_have_runs(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < 2; i++) {
+        if (!comparison->sides.items[i].runs) {
+            message("%s has no complete run to compare", comparison->sides.items[i].name);
+            return false;
+        }
+    }
+    return true;
 }
 
 int read_files_as_sides(struct comparison *comparison, struct operands files,
@@ -33,7 +48,7 @@ int read_files_as_sides(struct comparison *comparison, struct operands files,
         struct input *input =
             input_open((struct operands){path, 1}, selection, 0, INPUT_SKIP_REPEATS);
         for (const struct input_item *item; (item = input_next(input));)
-            read_run(comparison, side, input, item->run, item->event_selected);
+            read_run(comparison, side, input, item);
         int file_code = input_close(input);
         code = file_code ? file_code : code;
     }
@@ -78,8 +93,10 @@ int read_groups_as_sides(struct comparison *comparison, struct operands files,
         bool selected[TALLY_MAX_EVENTS] = {0};
         for (size_t i = 0; i < events->count; i++)
             has_event |= mark_events_named(run, events->items[i], selected);
-        read_run(comparison, side_for(comparison, &values, label, value), input, run,
-                 events->count ? selected : NULL);
+        struct input_item begin = *item;
+        if (events->count)
+            begin.event_selected = selected;
+        read_run(comparison, side_for(comparison, &values, label, value), input, &begin);
     }
     interner_free(&values);
     int code = input_close(input);

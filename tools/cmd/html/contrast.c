@@ -1,6 +1,6 @@
 #include "cmd/html/contrast.h"
 
-#include "cli/message.h"
+#include "cmd/compare/read.h"
 #include "support/memory.h"
 
 #define ABSENT UINT32_MAX
@@ -62,23 +62,10 @@ static void add_to_tree(struct contrasted_event *event, enum tree_side side,
     }
 }
 
-static void add_to_comparison(struct comparison *comparison, size_t file,
-                              const struct input_item *item)
-{
-    if (item->kind == TALLY_ITEM_RUN_BEGIN)
-        comparison_begin_run(comparison, file, item->run, item->event_selected);
-    else if (item->kind == TALLY_ITEM_SAMPLES && comparison->options.by_function)
-        comparison_add_samples(comparison, item->samples);
-    else if (item->kind == TALLY_ITEM_SEGMENT_END)
-        comparison_end_segment(comparison, item->reader);
-    else if (item->kind == TALLY_ITEM_RUN_END)
-        comparison_end_run(comparison, item->summary);
-}
-
 void contrast_add(struct contrast *contrast, size_t file, const struct input_item *item)
 {
-    add_to_comparison(&contrast->totals, file, item);
-    add_to_comparison(&contrast->functions, file, item);
+    read_item(&contrast->totals, file, item);
+    read_item(&contrast->functions, file, item);
     if (item->kind == TALLY_ITEM_RUN_BEGIN)
         find_events(contrast, item);
     for (size_t i = 0; i < contrast->events.count; i++)
@@ -90,13 +77,7 @@ bool contrast_judge(struct contrast *contrast)
 {
     comparison_judge(&contrast->totals);
     comparison_judge(&contrast->functions);
-    for (size_t i = 0; i < contrast->totals.sides.count; i++) {
-        if (!contrast->totals.sides.items[i].runs) {
-            message("%s has no complete run to compare", contrast->totals.sides.items[i].name);
-            return false;
-        }
-    }
-    return true;
+    return both_sides_have_runs(&contrast->totals);
 }
 
 void contrast_free(struct contrast *contrast)

@@ -15,4 +15,4 @@ $(BUILD)/obj/page.o: $(BUILD)/generated/page.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/bin/tally-html: $(BUILD)/obj/page.o
+$(BUILD)/bin/tally-html: $(BUILD)/obj/page.o $(BUILD)/obj/tools/cmd/compare/read.o

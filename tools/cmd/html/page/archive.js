@@ -3,6 +3,8 @@
 /* exported archiveSection */
 'use strict';
 
+const MOST_DOTS = 1000;
+
 function median(values) {
   const sorted = Float64Array.from(values).sort();
   const middle = (sorted.length - 1) / 2;
@@ -44,7 +46,6 @@ function runDot(archive, metric, run, x, y) {
 }
 
 function metricChart(archive, metric, groups) {
-  const MOST_DOTS = 1000;
   const MOST_LABELS = 4;
   const highest = metric.values.reduce((most, value) => Math.max(most, value), 0);
   const chart = new Chart(metric.name, metric.unit, highest);
@@ -95,7 +96,8 @@ function archiveSection(archive) {
     const hasUnsound = archive.statuses.some(status => status !== 'complete') ||
       archive.metrics.some(metric => metric.kinds.includes('>'));
     fill(body,
-      html('p', {class: 'key soft'}, html('span', {}, '● a run'),
+      html('p', {class: 'key soft'},
+        archive.numbers.length <= MOST_DOTS && html('span', {}, '● a run'),
         html('span', {}, `— the median for each ${titles[index]}`),
         hasUnsound && html('span', {}, '✕ a failed or partial run, left out of the medians')),
       html('div', {class: 'charts'},
