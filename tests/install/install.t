@@ -121,6 +121,14 @@ subtest 'the manual' => sub {
         like( $format, qr/Sync\s+marker/,  'the format is in section 5' );
         like( $format, qr/modulo\s+2\S64/, 'where a power of two keeps its caret' );
     }
+  SKIP: {
+        skip 'python3 is not installed', 1 if !have_program('python3');
+        is(
+            output_of(qw(python3 prefix/share/doc/tally/spec/reader job.tally)),
+            output_of(qw(prefix/bin/tally dump job.tally)),
+            'the Python reader works where it is installed'
+        );
+    }
     my $complete = 'source prefix/share/bash-completion/completions/tally; COMP_CWORD=2; '
       . 'COMP_WORDS=(tally record --call-g); _tally prefix/bin/tally --call-g record; echo $COMPREPLY';
     is( output_of( qw(bash -c), $complete ), "--call-graph\n", 'bash completes an option' );

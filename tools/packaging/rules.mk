@@ -12,8 +12,8 @@ DOCDIR ?= $(DATADIR)/doc/tally
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
 PROGRAM_NAMES := tally $(addprefix tally-,$(COMMANDS))
-DOCUMENTS := README.md libfmt/README.md tools/README.md $(wildcard libfmt/examples/*.c) \
-	$(wildcard spec/*.md spec/*.png spec/*.svg spec/reader/*.py)
+DOCUMENTS := README.md $(addsuffix /README.md,libfmt spec/reader testdata tools) \
+	$(wildcard libfmt/examples/*.c libfmt/tally.h spec/*.md spec/*.png spec/reader/*.py spec/reader/*/*.py)
 
 .PHONY: install uninstall dist deb
 
@@ -41,6 +41,7 @@ uninstall:
 		$(call installed,$(LIBDIR),pkgconfig/tally.pc) $(call installed,$(COMPLETIONDIR),tally) \
 		$(call installed,$(MANDIR),$(PROGRAM_NAMES:%=man1/%.1) man5/tally.5) \
 		$(call installed,$(DOCDIR),$(DOCUMENTS))
+	rm -rf $(call installed,$(DOCDIR),spec/reader/__pycache__ spec/reader/tally_reader/__pycache__)
 	if [ -d "$(DESTDIR)$(DOCDIR)" ]; then find "$(DESTDIR)$(DOCDIR)" -type d -empty -delete; fi
 
 dist:
