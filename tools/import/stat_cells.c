@@ -142,6 +142,11 @@ static void take_value(struct reading *reading)
         bool is_sure = decimals == 2 || decimals == 6 || !strcmp(cell(reading, 0), "0");
         for (; is_digits(cell(reading, 0)); reading->at++)
             text = joined(reading, text, ',', cell(reading, 0));
+        /* Only what has a unit has a fraction, apart from an old perf's clocks. */
+        if (!*cell(reading, 0) && decimals != 6)
+            mark_broken(reading, text,
+                        "may be a fraction, or a time or a row's number and then a count; remove "
+                        "that column, or save the file with semicolons");
         if (!is_sure || strchr(text, ',') != strrchr(text, ','))
             mark_broken(reading, text,
                         "is split by commas that are neither perf's separator nor its decimal "

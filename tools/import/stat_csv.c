@@ -13,6 +13,7 @@ struct stat_file {
     struct job *job;
     struct line_reader lines;
     struct stat_row_parser parser;
+    char separator;   /* of the latest row of counts */
     bool has_times;   /* in some row; if so, a row without them is not perf's */
     bool looks_right; /* it has those, a banner, or an event that perf counts by default */
     const char *hint; /* what the file seems to be instead */
@@ -30,6 +31,8 @@ static bool next_row(struct stat_file *file, const char *step, struct stat_row *
     *row = stat_row_parse(&file->parser, line);
     if (row->kind == ROW_COUNT && file->has_times && !row->has_times)
         row->kind = ROW_FOREIGN;
+    if (row->kind == ROW_COUNT)
+        file->separator = file->parser.separator;
     return true;
 }
 
@@ -95,7 +98,9 @@ static bool is_cut(const struct stat_file *file, const struct stat_row *row)
         return row->has_times && row->ends_at_percent && !row->percent.decimal_mark &&
                (row->percent.whole == 1 || row->percent.whole == 10);
     const char *line = (const char *)file->lines.text.bytes;
-    return row->kind == ROW_FOREIGN && strchr("0123456789<CS", line[strspn(line, " ")]);
+    line += strspn(line, " ");
+    line += strncmp(line, "CPU", 3) ? strspn(line, "SN") == 1 : 3;
+    return row->kind == ROW_FOREIGN && strchr("0123456789<", *line);
 }
 
 static bool check_row(struct stat_file *file, const struct stat_row *row)
@@ -116,6 +121,19 @@ struct foreign_lines {
     uint64_t count;
     uint64_t first;
 };
+
+static void take_foreign(struct stat_file *file, const struct stat_run *run,
+                         struct foreign_lines *foreign)
+{
+    const char *line = (const char *)file->lines.text.bytes;
+    if (!run->is_writing && !foreign->count++)
+        foreign->first = file->lines.number;
+    if (run->is_writing && stat_run_misses(run, line, file->separator))
+        job_harm(file->job, TALLY_RUN_DAMAGED, "import.damaged",
+                 "line %" PRIu64 " names an event but cannot be read as a row, so the totals are "
+                 "lower bounds",
+                 file->lines.number);
+}
 
 /* Takes the rows of one run, and leaves the reader before the first line of the next. */
 static bool take_rows(struct stat_file *file, struct stat_run *run, uint64_t end,
@@ -140,8 +158,8 @@ static bool take_rows(struct stat_file *file, struct stat_run *run, uint64_t end
         }
         if (row.kind == ROW_BANNER)
             run->banner = must_have(arena_copy(&run->arena, row.text, strlen(row.text)));
-        else if (row.kind == ROW_FOREIGN && !run->is_writing && !foreign->count++)
-            foreign->first = file->lines.number;
+        else if (row.kind == ROW_FOREIGN)
+            take_foreign(file, run, foreign);
         else if (row.kind == ROW_COUNT && !stat_run_take(run, &row, file->lines.number))
             return false;
     }
@@ -156,6 +174,14 @@ static bool write_run(struct stat_file *file, struct stat_run *run, struct line_
                  "lines that are not perf stat's counts are left out: %" PRIu64
                  ", of which line %" PRIu64 " is the first",
                  foreign.count, foreign.first);
+    if (file->job->result.runs && !run->banner)
+        job_note(
+            file->job, "import.assumed_run",
+            "line %" PRIu64 " starts over without a banner, and is taken to begin another run%s",
+            start.number + 1,
+            run->has_intervals
+                ? ""
+                : "; if the events were only repeated, put a line \"# started on\" at the top");
     uint64_t end = line_reader_place(&file->lines).offset;
     line_reader_return(&file->lines, start);
     return stat_run_begin(run) && take_rows(file, run, end, &foreign) && stat_run_end(run);

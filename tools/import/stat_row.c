@@ -7,7 +7,7 @@
 #include <csv.h>
 
 static const char SEPARATORS[] = ",;\t| ";
-static const char BANNER[] = "# started on ";
+static const char BANNER[] = "# started on";
 
 static void add_cell(void *bytes, size_t size, void *context)
 {
@@ -102,6 +102,7 @@ struct stat_row stat_row_parse(struct stat_row_parser *parser, const char *line)
     const char *start = line + strspn(line, ",;\t| \"");
     if (!strncmp(start, BANNER, strlen(BANNER))) {
         const char *date = start + strlen(BANNER);
+        date += strspn(date, " ");
         return (struct stat_row){ROW_BANNER,
                                  must_have(arena_copy(&parser->arena, date, strcspn(date, "\"")))};
     }

@@ -43,13 +43,26 @@ bool stat_run_ends_before(struct stat_run *run, const struct stat_row *row)
     if (row->has_time)
         return !run->has_intervals || run->has_summary || row->time_ns < run->time_ns;
     const struct stat_place *place = known_place(run, row);
+    /* Groups and metrics repeat events within a run, but seldom its first. */
     if (!run->has_intervals)
-        return !run->banner && place;
+        return !run->banner && place && place == run->places.items;
     /* --no-csv-summary leaves a summary unmarked, but it sums the intervals above it. */
     if (row->is_summary || (run->banner && place) ||
         (place && row->has_times && place->running_ns == row->running_ns))
         return false;
     return true;
+}
+
+bool stat_run_misses(const struct stat_run *run, const char *line, char separator)
+{
+    for (size_t i = 0; i < run->events.count && (run->has_places || run->has_intervals); i++) {
+        const char *name = run->events.items[i].described.name;
+        size_t size = strcspn(name, "@");
+        for (const char *at = line; (at = strchr(at, separator)) && *at++;)
+            if (!strncmp(at, name, size) && (!at[size] || at[size] == separator))
+                return true;
+    }
+    return false;
 }
 
 static bool is_named(const char *name, const char *generic)
@@ -110,7 +123,8 @@ static void add_event(struct stat_run *run, const struct stat_row *row)
 }
 
 /* NULL once the job has failed. */
-static struct stat_event *event_of_row(struct stat_run *run, const struct stat_row *row)
+static struct stat_event *event_of_row(struct stat_run *run, const struct stat_row *row,
+                                       uint64_t line)
 {
     uint32_t number;
     make_key(run, row, row->place, 0);
@@ -121,6 +135,11 @@ static struct stat_event *event_of_row(struct stat_run *run, const struct stat_r
     place->interval = run->interval;
     if (place->occurrences == 1)
         place->running_ns += row->running_ns;
+    else if (!run->banner && !run->has_intervals)
+        job_note(run->job, "import.repeated_event",
+                 "line %" PRIu64 " repeats %s, and is taken for part of the same run; if it begins "
+                 "another, put a line \"# started on\" before it",
+                 line, row->event);
 
     make_key(run, row, "", place->occurrences);
     must(interner_add(&run->event_keys, run->key.bytes, run->key.size, &number));
@@ -179,8 +198,23 @@ static bool add_value(struct stat_event *event, const struct stat_row *row)
     return stat_number_times(row->value, event->factor, &value) && add_to(&sum->value, value);
 }
 
+/* perf prints every event in every interval, so one without a row has lost part of its total. */
+static void end_interval(struct stat_run *run)
+{
+    for (size_t i = 0; i < run->events.count; i++) {
+        struct stat_event *event = &run->events.items[i];
+        if (event->interval == run->interval)
+            continue;
+        event->sum.flags |= TALLY_READING_LOWER_BOUND;
+        job_note(run->job, "import.missing_rows",
+                 "an interval has no row for %s, so its total is a lower bound",
+                 event->described.name);
+    }
+}
+
 static bool write_checkpoint(struct stat_run *run, uint64_t time_ns, uint32_t flags)
 {
+    end_interval(run);
     struct tally_reading *readings = must_alloc(run->events.count, sizeof *readings);
     const struct tally_reading **list = must_alloc(run->events.count, sizeof *list);
     for (size_t i = 0; i < run->events.count; i++) {
@@ -217,10 +251,14 @@ bool stat_run_take(struct stat_run *run, const struct stat_row *row, uint64_t li
     run->has_intervals = row->has_time;
     run->has_variance |= row->has_variance;
     run->has_places |= *row->place != '\0';
+    run->has_rounded |= row->value.is_rounded;
 
-    struct stat_event *event = event_of_row(run, row);
-    if (!event || row->value_kind == VALUE_NOT_SUPPORTED)
-        return event != NULL;
+    struct stat_event *event = event_of_row(run, row, line);
+    if (!event)
+        return false;
+    event->interval = run->interval;
+    if (row->value_kind == VALUE_NOT_SUPPORTED)
+        return true;
     event->described.flags = 0;
     if (!(event->sum.known & TALLY_READING_VALUE) && !run->is_writing)
         choose_unit(run, row, event);
@@ -275,6 +313,10 @@ bool stat_run_end(struct stat_run *run)
                  "estimated totals");
     if (run->has_places)
         job_note(job, "import.summed", "the rows of each CPU, core or thread are added together");
+
+    if (run->has_rounded)
+        job_note(job, "import.rounded",
+                 "counts that were saved with an exponent have lost digits, and are estimates");
 
     struct tally_outcome outcome = {0};
     if (find_time(run, "duration_time", &outcome.wall_ns))

@@ -19,7 +19,8 @@ struct stat_place {
 struct stat_event {
     struct tally_event described;
     struct tally_attr requested;
-    uint64_t factor; /* from the printed value to the stored one */
+    uint64_t factor;   /* from the printed value to the stored one */
+    uint64_t interval; /* the last that it had a row in */
     struct tally_reading sum;
 };
 
@@ -33,6 +34,7 @@ struct stat_run {
     bool has_summary; /* after the intervals */
     bool has_variance;
     bool has_places;
+    bool has_rounded; /* values, written with an exponent */
     uint64_t interval;
     uint64_t time_ns;
     struct interner place_keys;
@@ -47,6 +49,9 @@ void stat_run_free(struct stat_run *run);
 
 /* Whether a row of counts is the first of the next run, where no banner says so. */
 bool stat_run_ends_before(struct stat_run *run, const struct stat_row *row);
+
+/* Whether a line that is no row names an event whose total is a sum of rows, and so was one. */
+bool stat_run_misses(const struct stat_run *run, const char *line, char separator);
 
 /* These give false once the job has failed. `line` is for messages. */
 bool stat_run_take(struct stat_run *run, const struct stat_row *row, uint64_t line);
