@@ -130,6 +130,30 @@ subtest 'group values become increments and lower bounds' => sub {
       'the totals are the last values, and not exact';
 };
 
+subtest 'off-CPU samples show nothing that perf made up' => sub {
+    my %event = ( name => 'offcpu-time', config => 10 );
+    my $last  = ~0 << 32;
+    for my $more ( 0x20, 0x400 ) {    # a CALLCHAIN of their own, or all in a RAW payload
+        my $file  = PerfData->new( events => [ +{ %event, more => $more } ] );
+        my $chain = $file->bytes( 'Q4', 3, -512, 0x1010, 0x1020 );
+        my %sample =
+          $more == 0x20
+          ? ( ip => 0x1010, period => 5000, tail => $chain )
+          : ( ip => 1, tail => $file->bytes( 'L L L Q a* x12', 60, 10, 11, 5000, $chain ) );
+        $file->mmap( time => 100, start => 0x1000, length => 0x1000, path => '/no/such/demo' );
+        $file->sample( time => $_, %sample ) for 150, $last;
+        is import_bytes( $file->file_bytes )->{exit}, 0, 'the import is whole';
+        is_deeply table( samples => qw(time_ns cpu tid period offset) ),
+          [ '50  11 5000 0x10', '  11 5000 0x10' ], 'a sum has no time, and no sample has a CPU';
+        is_deeply table( intervals => 'end_ns' ), [50], 'the run ends at its last real time';
+        is_deeply table( totals => qw(sampled unit) ), ['10000 ns'], 'the periods are times';
+    }
+};
+
+my $newer = PerfData->new( events => [ { name => 'e', more => 0x10, read_format => 1 << 9 } ] );
+like import_bytes( $newer->file_bytes )->{err}, qr/newer than this release/,
+  'samples whose layout cannot be known are refused';
+
 subtest 'a cut file keeps every whole record' => sub {
     my $file = PerfData->new( events => [ { name => 'named', flag_bits => [5] } ] );
     $file->sample( time => $_, ip => $_ ) for 1 .. 5;

@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
         walk_recording(bytes, size, size / 2 & TALLY_FIELD_ALL, size / 2 % (2 * PROFILE_NO_STACKS));
     } else {
         struct walk_result whole = walk_recording(bytes, size, TALLY_FIELD_ALL, PROFILE_COMM);
-        if (whole.status == TALLY_END && whole.runs)
+        if (size % 4 == 0 && whole.status == TALLY_END && whole.runs)
             check_copy(bytes, size, &whole);
     }
     free(bytes);

@@ -70,6 +70,7 @@ my @SAMPLES = (
         'Q14', 0, 2, 0x7010, 0x7000, $CODE + 0x1200,
         56, ( map { $CODE + 0x1100 + 0x40 * $_ } 1 .. 7 ), 56
     ],
+    [ { more => 0x400, name => 'offcpu-time', config => 10 }, 'L3 Q4 x4', 44, 10, 11, 5, 2, -512, 1 ],
 );
 
 sub sampled {

@@ -21,7 +21,8 @@ enum abi_software_event {
     ABI_COUNT_SW_TASK_CLOCK = 1,
     ABI_COUNT_SW_CONTEXT_SWITCHES = 3,
     ABI_COUNT_SW_CPU_MIGRATIONS = 4,
-    ABI_COUNT_SW_DUMMY = 9
+    ABI_COUNT_SW_DUMMY = 9,
+    ABI_COUNT_SW_BPF_OUTPUT = 10
 };
 
 enum abi_record_type {
@@ -101,7 +102,8 @@ enum abi_format_bit {
     ABI_FORMAT_TOTAL_TIME_RUNNING = 1 << 1,
     ABI_FORMAT_ID = 1 << 2,
     ABI_FORMAT_GROUP = 1 << 3,
-    ABI_FORMAT_LOST = 1 << 4
+    ABI_FORMAT_LOST = 1 << 4,
+    ABI_FORMAT_KNOWN = (1 << 5) - 1
 };
 
 /* The bits of tally_attr.branch_sample_type that change a sample's layout. */

@@ -103,7 +103,7 @@ static void take_sample(struct cursor *cursor, const struct abi_layout *layout,
         sample->callchain = abi_words_take(cursor, cursor_u64(cursor));
     if (type & ABI_SAMPLE_RAW) {
         sample->raw_size = cursor_u32(cursor);
-        cursor_bytes(cursor, sample->raw_size);
+        sample->raw = cursor_bytes(cursor, sample->raw_size);
     }
     if (type & ABI_SAMPLE_BRANCH_STACK)
         sample->branch_count = pass_branch_stack(cursor, layout->branch_sample_type);

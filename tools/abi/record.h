@@ -84,8 +84,9 @@ struct abi_sample {
     struct abi_words regs;      /* the user's */
     const uint8_t *stack;       /* the user's, from the stack pointer up */
     size_t stack_size;          /* only the part that the kernel could fill */
-    /* How much was passed over. */
+    const uint8_t *raw;         /* NULL without ABI_SAMPLE_RAW */
     uint32_t raw_size;
+    /* How much was passed over. */
     uint64_t branch_count;
     uint64_t aux_size;
 };

@@ -2,6 +2,7 @@
 #include "import/perf_data.h"
 
 #include "import/perf_counters.h"
+#include "import/perf_off_cpu.h"
 #include "import/perf_run.h"
 #include "import/sorter.h"
 #include "ingest/ingest.h"
@@ -90,6 +91,22 @@ static bool catch_up(struct conversion *conversion, uint64_t time_ns)
            (latest == due || write_checkpoint(conversion, latest, false));
 }
 
+/* False if the sample must be left out. */
+static bool prepare_sample(struct conversion *conversion, uint32_t event, struct abi_record *record)
+{
+    const struct perf_file *file = conversion->file;
+    if (!perf_time_is_real(record->stamp.time))
+        record->stamp.known &= ~(uint32_t)ABI_SAMPLE_TIME;
+    if (perf_event_is_off_cpu(&file->events.items[event]) && !perf_off_cpu_unwrap(file, record)) {
+        job_harm(conversion->job, TALLY_RUN_DAMAGED, "import.malformed_records",
+                 "off-CPU samples that are too short for what they should hold are left out");
+        return false;
+    }
+    if (record->sample.values.count)
+        perf_counters_take_sample(&conversion->counters, event, record);
+    return true;
+}
+
 static bool convert_in_order(void *context, const struct timed_record *timed)
 {
     struct conversion *conversion = context;
@@ -100,11 +117,12 @@ static bool convert_in_order(void *context, const struct timed_record *timed)
         return true; /* the survey has counted it */
 
     uint64_t origin = conversion->run.clock_origin_ns;
-    if (timed->time > origin && timed->time - origin >= conversion->next_checkpoint_ns &&
-        !conversion->file->is_stat && !catch_up(conversion, timed->time - origin))
+    bool is_due = perf_time_is_real(timed->time) && timed->time > origin &&
+                  timed->time - origin >= conversion->next_checkpoint_ns;
+    if (is_due && !conversion->file->is_stat && !catch_up(conversion, timed->time - origin))
         return false;
-    if (record.header.type == ABI_RECORD_SAMPLE && record.sample.values.count)
-        perf_counters_take_sample(&conversion->counters, event, &record);
+    if (record.header.type == ABI_RECORD_SAMPLE && !prepare_sample(conversion, event, &record))
+        return true;
     bool written = ingest_record(conversion->ingest,
                                  event == PERF_NO_EVENT ? INGEST_NO_EVENT : event, &record);
     return written || job_wrote(conversion->job, TALLY_IO_ERROR);

@@ -31,6 +31,11 @@ bool perf_file_add_event(struct perf_file *file, const struct tally_attr *attr)
     if (file->events.count == TALLY_MAX_EVENTS)
         return job_fail(file->job, "it has more than the %d events that a run can hold",
                         TALLY_MAX_EVENTS);
+    if (attr->sample_type & ABI_SAMPLE_READ && attr->read_format & ~(uint64_t)ABI_FORMAT_KNOWN)
+        return job_fail(file->job,
+                        "the samples of event %zu hold counts in a form that is newer "
+                        "than this release of tally",
+                        file->events.count + 1);
     struct perf_event event = {.attr = *attr, .layout = abi_layout_of(attr, file->big_endian)};
     must(array_push(&file->events, event));
     return true;

@@ -1,4 +1,5 @@
 /* Counts and names what a perf.data file holds and a run has no place for. */
+#include "import/perf_off_cpu.h"
 #include "import/perf_survey.h"
 #include "support/memory.h"
 #include "support/number.h"
@@ -65,6 +66,8 @@ static uint64_t samples_with(const struct perf_file *file, const struct perf_sur
     uint64_t samples = 0;
     for (size_t i = 0; i < file->events.count; i++) {
         uint64_t type = file->events.items[i].attr.sample_type;
+        if (perf_event_is_off_cpu(&file->events.items[i]))
+            type &= ~(uint64_t)ABI_SAMPLE_RAW; /* which is read */
         if (type & bits && !(type & unless))
             samples += survey->events.items[i].samples;
     }

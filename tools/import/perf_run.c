@@ -1,6 +1,7 @@
 #include "import/perf_run.h"
 
 #include "import/perf_names.h"
+#include "import/perf_off_cpu.h"
 #include "ingest/ingest.h"
 #include "support/memory.h"
 
@@ -23,7 +24,7 @@ static size_t members_after(const struct perf_file *file, size_t leader)
 static void describe_unit(const struct perf_event *source, struct tally_event *event)
 {
     /* perf shows clocks in milliseconds, but they count nanoseconds. */
-    if (abi_attr_is_clock(&source->attr)) {
+    if (abi_attr_is_clock(&source->attr) || perf_event_is_off_cpu(source)) {
         event->unit = "ns";
         return;
     }

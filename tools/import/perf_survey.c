@@ -124,10 +124,12 @@ static void survey_placed(struct surveyor *surveyor, const struct perf_record *r
         survey->malformed_records++;
         return;
     }
-    if (placed.time && (!survey->first_time || placed.time < survey->first_time))
-        survey->first_time = placed.time;
-    if (placed.time > survey->last_time)
-        survey->last_time = placed.time;
+    if (perf_time_is_real(placed.time)) {
+        if (!survey->first_time || placed.time < survey->first_time)
+            survey->first_time = placed.time;
+        if (placed.time > survey->last_time)
+            survey->last_time = placed.time;
+    }
 
     if (record->header.type == ABI_RECORD_LOST)
         survey->lost_records += decoded.lost.count;

@@ -40,6 +40,12 @@ struct perf_survey {
 bool perf_survey_take(struct perf_file *file, size_t memory_limit, struct perf_survey *survey);
 void perf_survey_free(struct perf_survey *survey);
 
+/* perf gives a record that it makes up a time of 0 or near 2^64, to put it first or last. */
+static inline bool perf_time_is_real(uint64_t time)
+{
+    return time && time <= INT64_MAX;
+}
+
 /* A record that the second pass has a use for. */
 struct placed_record {
     uint32_t event; /* or PERF_NO_EVENT */
