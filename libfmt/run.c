@@ -16,6 +16,19 @@ const char *tally_pair_find(const struct tally_pair *pairs, size_t count, const 
     return NULL;
 }
 
+size_t tally_run_counted_members(const struct tally_run *run, size_t event)
+{
+    if (event >= run->event_count)
+        return 0;
+    const struct tally_event *leader = run->events[event];
+    if (!(leader->fields & TALLY_FIELD_COUNTS) || leader->flags & TALLY_EVENT_GROUP_MEMBER)
+        return 0;
+    size_t end = event + 1;
+    while (end < run->event_count && run->events[end]->flags & TALLY_EVENT_GROUP_MEMBER)
+        end++;
+    return end - event - 1;
+}
+
 void tally_run_id_format(const uint8_t id[TALLY_RUN_ID_SIZE], char text[TALLY_RUN_ID_TEXT_SIZE])
 {
     static const char digits[] = "0123456789abcdef";

@@ -176,6 +176,12 @@ struct tally_run {
     size_t event_count;
 };
 
+/*
+ * How many counts a sample of this event holds: those of the events right after it. That is the
+ * size of the rest of its group if it leads one and has TALLY_FIELD_COUNTS, and else 0.
+ */
+size_t tally_run_counted_members(const struct tally_run *run, size_t event);
+
 /* Writes a run ID in the form of a UUID. */
 void tally_run_id_format(const uint8_t id[TALLY_RUN_ID_SIZE], char text[TALLY_RUN_ID_TEXT_SIZE]);
 
@@ -261,7 +267,7 @@ struct tally_sample {
     uint64_t address; /* of the instruction, at run time */
     uint64_t data_address;
     uint64_t weight;
-    const uint64_t *counts; /* under TALLY_FIELD_COUNTS: one per group member, in event order */
+    const uint64_t *counts; /* under TALLY_FIELD_COUNTS: see tally_run_counted_members */
 };
 
 /* How many samples of one event, and the sum of their periods. Sums wrap at 2^64. */

@@ -95,21 +95,10 @@ uint64_t reading_get(const struct tally_reading *reading, int field)
     return value;
 }
 
-size_t counted_members(const struct tally_run *run, size_t event)
-{
-    const struct tally_event *leader = run->events[event];
-    if (!(leader->fields & TALLY_FIELD_COUNTS) || leader->flags & TALLY_EVENT_GROUP_MEMBER)
-        return 0;
-    size_t end = event + 1;
-    while (end < run->event_count && run->events[end]->flags & TALLY_EVENT_GROUP_MEMBER)
-        end++;
-    return end - event - 1;
-}
-
 size_t all_counted_members(const struct tally_run *run)
 {
     size_t members = 0;
     for (size_t event = 0; event < run->event_count; event++)
-        members += counted_members(run, event);
+        members += tally_run_counted_members(run, event);
     return members;
 }

@@ -75,10 +75,7 @@ extern const struct reading_field reading_fields[READING_FIELD_COUNT];
 /* 0 if the reading lacks the field, or if `field` is -1. */
 uint64_t reading_get(const struct tally_reading *reading, int field);
 
-/* How many events follow this one as members of its group, if its samples hold their counts. */
-size_t counted_members(const struct tally_run *run, size_t event);
-
-/* The same for all events together. */
+/* tally_run_counted_members of all events together. */
 size_t all_counted_members(const struct tally_run *run);
 
 #endif

@@ -206,7 +206,7 @@ static bool read_counts(struct batch_reader *batch, const struct batch_source *s
     if (!values || !array_resize(&batch->count_columns, run->event_count))
         return fail_memory(&source->decoder->failure);
     for (size_t leader = 0; leader < run->event_count; leader++) {
-        size_t last = leader + counted_members(run, leader);
+        size_t last = leader + tally_run_counted_members(run, leader);
         for (size_t member = leader + 1; member <= last; member++, values += source->rows) {
             batch->count_columns.items[member] = values;
             if (!read_changes(batch, source, COLUMN_COUNTS + (uint32_t)member, TALLY_FIELD_COUNTS,

@@ -156,7 +156,8 @@ void batch_encode(struct batch *batch, const struct tally_run *run, const struct
     clear_lanes(batch);
     encode_changes(batch, TALLY_FIELD_WEIGHT, COLUMN_WEIGHT, encoder);
     for (size_t leader = 0; leader < run->event_count; leader++)
-        for (size_t member = 0, members = counted_members(run, leader); member < members; member++)
+        for (size_t member = 0, members = tally_run_counted_members(run, leader); member < members;
+             member++)
             encode_counts(batch, leader, member, encoder);
 
     batch->rows.count = batch->lanes.count = batch->counts.count = 0;

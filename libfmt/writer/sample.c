@@ -28,7 +28,8 @@ bool write_sample(struct tally_writer *writer, const struct tally_sample *sample
     uint32_t known = fields & ~sample->missing;
     uint32_t thread = known & TALLY_FIELD_THREAD ? sample->thread : 0;
     uint32_t stack = known & TALLY_FIELD_STACK ? sample->stack : 0;
-    size_t members = known & TALLY_FIELD_COUNTS ? counted_members(current->run, sample->event) : 0;
+    size_t members =
+        known & TALLY_FIELD_COUNTS ? tally_run_counted_members(current->run, sample->event) : 0;
     const struct entries *entries = &current->entries;
     if (!check_id(failure, thread, entries->threads.keys.count, "thread") ||
         !check_id(failure, stack, entries->stacks.count, "stack"))

@@ -108,12 +108,14 @@ def good_lanes_that_lack_fields(case):
 def good_groups(case):
     leader, member = Event("", fields=0x109), Event("", MEMBER, 0)
     kinds = [leader, member, member, Event("", fields=9), member, leader, member]
+    kinds += [Event("", MEMBER | SAMPLED, 0x109), member]  # a member has no members of its own
     run = new_run(events=[kind._replace(name=f"e{at}") for at, kind in enumerate(kinds)])
-    rows = [(0, [5, 600]), (5, [70]), (3, None), (0, [4, 0]), (0, None), (5, [71])]
+    rows = [(0, [5, 600]), (5, [70, 1, 2]), (3, None), (0, [4, 0]), (0, None), (5, [71, 3, 4]),
+            (7, [])]
     samples = [Sample(event, 10 * at, period=10, counts=counts)
                for at, (event, counts) in enumerate(rows)]
-    case.read(run.segment(), run.data(samples, count(99, 35, 9, 600, 11, 1, 20, 141, final=True)),
-              run.end())
+    totals = count(99, 35, 9, 600, 11, 1, 20, 141, 4, 6, final=True)
+    case.read(run.segment(), run.data(samples, totals), run.end())
 
 
 def good_counts_only(case):

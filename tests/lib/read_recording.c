@@ -41,7 +41,7 @@ static void add_samples(struct buffer *text, const struct tally_reader *reader,
     struct buffer stack = {0};
     for (size_t row = 0; row < samples->count; row++) {
         uint32_t event = samples->event[row];
-        for (size_t member = 0; member < counted_members(run, event); member++)
+        for (size_t member = 0; member < tally_run_counted_members(run, event); member++)
             counts[member] = samples->counts[event + 1 + member][row];
         struct tally_sample sample = {
             .event = event,

@@ -118,7 +118,7 @@ void transcribe_sample(struct buffer *text, const struct tally_run *run, uint64_
     add_field(text, known & TALLY_FIELD_PERIOD, sample->period);
     add_field(text, known & TALLY_FIELD_DATA_ADDRESS, sample->data_address);
     add_field(text, known & TALLY_FIELD_WEIGHT, sample->weight);
-    for (size_t member = 0; member < counted_members(run, sample->event); member++)
+    for (size_t member = 0; member < tally_run_counted_members(run, sample->event); member++)
         add_field(text, known & TALLY_FIELD_COUNTS, sample->counts[member]);
     buffer_add_byte(text, '\n');
 }

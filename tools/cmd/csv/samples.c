@@ -75,9 +75,8 @@ static uint32_t *find_members(struct sheet *sheet, const struct tally_run *run, 
     uint32_t *members = must_have(arena_alloc(&sheet->run_arena, count + 1, sizeof *members));
     for (size_t column = 0; column < count; column++)
         members[column] = NO_EVENT;
-    for (uint32_t event = leader + 1;
-         event < run->event_count && run->events[event]->flags & TALLY_EVENT_GROUP_MEMBER;
-         event++) {
+    size_t last = leader + tally_run_counted_members(run, leader);
+    for (uint32_t event = leader + 1; event <= last; event++) {
         const char *name = run->events[event]->name;
         uint32_t column;
         if (interner_find(&sheet->members, name, strlen(name), &column) &&

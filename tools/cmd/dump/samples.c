@@ -98,13 +98,11 @@ static uint32_t dump_thread(struct dump *dump, const struct tally_reader *reader
 
 static void write_counts(struct line *line, const struct input_item *item, size_t row)
 {
-    const struct tally_run *run = item->run;
-    const uint64_t *const *counts = item->samples->counts;
+    size_t leader = item->samples->event[row];
+    size_t last = leader + tally_run_counted_members(item->run, leader);
     line_open(line, "counts", '[');
-    for (size_t member = (size_t)item->samples->event[row] + 1;
-         member < run->event_count && run->events[member]->flags & TALLY_EVENT_GROUP_MEMBER;
-         member++)
-        line_unsigned(line, NULL, counts[member] ? counts[member][row] : 0);
+    for (size_t member = leader + 1; member <= last; member++)
+        line_unsigned(line, NULL, item->samples->counts[member][row]);
     line_close(line, ']');
 }
 
