@@ -226,6 +226,7 @@ class Dictionaries:
         ):
             if thread_id:
                 self.find(self.threads, thread_id)  # it may be lost, but not undefined
-            if not module_id or self.find(self.modules, module_id):
+            module = self.find(self.modules, module_id) if module_id else None
+            if module or not module_id:
                 require((thread_id, module_id) not in self.biases, "a mapping is defined twice")
                 self.biases[thread_id, module_id] = bias
