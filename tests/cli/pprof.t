@@ -12,7 +12,7 @@ recording(
         facts   => { program => '/bin/prog' },
         events  => [ { name => 'page-faults', period => 10, value => 10_000, lost_samples => 400 } ],
         samples => [
-            { stack => [ { %libc, function => 'start' }, 'main', { %libc, offset => 0x77 } ], repeat => 50 },
+            { stack => [ { function => 'start', %libc }, 'main', { offset => 0x77, %libc } ], repeat => 50 },
             { stack => 'main;walk;walk;walk', repeat => 150, comm => 'worker', tid => 101 },
             { stack => [ 'main', '_ZN3VecIiE4pushEi' ], repeat => 70 },
             { stack => [ 'main', "bad\e\xff" ], repeat => 30 },

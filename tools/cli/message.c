@@ -52,12 +52,6 @@ static void write_message(const char *text, size_t size, bool suggest_help)
     buffer_free(&line);
 }
 
-static void replace_newlines(char *text, char replacement)
-{
-    for (char *at = text; (at = strchr(at, '\n')); at++)
-        *at = replacement;
-}
-
 /* Formatting again without the format's newlines tells them apart from those in its arguments. */
 PRINTF_LIKE(1, 0)
 static void format_message(const char *format, va_list arguments, bool suggest_help)
@@ -66,7 +60,8 @@ static void format_message(const char *format, va_list arguments, bool suggest_h
     struct buffer text = {0};
     struct buffer unbroken = {0};
     char *unbroken_format = must_copy(format);
-    replace_newlines(unbroken_format, ' ');
+    for (char *at = unbroken_format; (at = strchr(at, '\n')); at++)
+        *at = ' ';
 
     va_list again;
     va_copy(again, arguments);
@@ -91,16 +86,6 @@ void message(const char *format, ...)
     va_start(arguments, format);
     format_message(format, arguments, false);
     va_end(arguments);
-}
-
-void message_lines(const char *text)
-{
-    int saved = errno;
-    char *lines = must_copy(text);
-    replace_newlines(lines, '\0');
-    write_message(lines, strlen(text), false);
-    free(lines);
-    errno = saved;
 }
 
 void fail(const char *format, ...)

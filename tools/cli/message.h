@@ -14,9 +14,6 @@ void message_set_command(const char *name, int failure_code, int usage_code);
 
 void message(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* For an explanation put together elsewhere: the newlines in `text` are kept. */
-void message_lines(const char *text);
-
 /* These exit, with EXIT_FAILED and EXIT_USAGE unless the command has codes of its own. */
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -82,7 +82,6 @@ void output_markup(struct output *output, const char *text);
 
 void output_unsigned(struct output *output, uint64_t value);
 void output_signed(struct output *output, int64_t value);
-void output_hex(struct output *output, uint64_t value); /* with 0x */
 void output_spaces(struct output *output, size_t count);
 
 /*

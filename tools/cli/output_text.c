@@ -55,11 +55,6 @@ void output_signed(struct output *output, int64_t value)
     end_at(output, number_put_signed(number_room(output), value));
 }
 
-void output_hex(struct output *output, uint64_t value)
-{
-    end_at(output, number_put_hex(number_room(output), value));
-}
-
 void output_spaces(struct output *output, size_t count)
 {
     char *room = must_have(buffer_room(&output->pending, count));

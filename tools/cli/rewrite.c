@@ -159,7 +159,7 @@ static void copy_samples(struct copy *copy, const struct input_item *item)
     must(array_resize(&copy->stacks, IDS(TALLY_DICTIONARY_STACKS)));
     must(array_resize(&copy->locations, IDS(TALLY_DICTIONARY_LOCATIONS)));
 #undef IDS
-    for (size_t event = 0; event < item->run->event_count; event++)
+    for (size_t event = 0; event < copy->written.count; event++)
         skip_up_to(copy, event, *item->samples->before[event]);
     for (size_t row = 0; row < item->samples->count && copy->status == TALLY_OK; row++)
         copy_sample(copy, item, row);
@@ -167,7 +167,7 @@ static void copy_samples(struct copy *copy, const struct input_item *item)
 
 static void copy_checkpoint(struct copy *copy, const struct input_item *item)
 {
-    for (size_t event = 0; event < item->run->event_count; event++) {
+    for (size_t event = 0; event < copy->written.count; event++) {
         const struct tally_reading *reading = item->checkpoint->readings[event];
         if (reading)
             skip_up_to(copy, event, (struct tally_sum){reading->samples, reading->sampled});
@@ -189,7 +189,7 @@ static void begin_run(struct copy *copy, const struct input_item *item)
 static void end_run(struct copy *copy, const struct input_item *item)
 {
     const struct tally_summary *summary = item->summary;
-    for (size_t event = 0; event < item->run->event_count; event++)
+    for (size_t event = 0; event < copy->written.count; event++)
         skip_up_to(copy, event, *summary->recorded[event]);
     for (size_t i = 0; i < summary->note_count; i++)
         WRITE(copy, note, summary->notes[i].key, summary->notes[i].value);

@@ -120,19 +120,6 @@ char *text_visible(const char *text)
     return must_have(buffer_text(&visible));
 }
 
-void text_add_utf8(struct buffer *to, const char *text)
-{
-    while (*text) {
-        uint32_t character;
-        size_t size = printable_ascii_span(text);
-        if (!size)
-            size = text_decode(text, &character);
-        struct glyph glyph = {.size = size ? size : 1, .escaped = !size};
-        add_glyph(to, text, glyph);
-        text += glyph.size;
-    }
-}
-
 size_t text_width(const char *text)
 {
     size_t width = 0;

@@ -22,9 +22,6 @@ void text_add_visible(struct buffer *to, const char *text);
 /* The caller frees it. */
 char *text_visible(const char *text);
 
-/* Writes only the bytes that are not valid UTF-8 as \xNN, and keeps control characters. */
-void text_add_utf8(struct buffer *to, const char *text);
-
 /* The terminal columns that the text takes once it is visible. */
 size_t text_width(const char *text);
 
