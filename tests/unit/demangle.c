@@ -68,6 +68,22 @@ static void check_hostile_symbols(void)
     check_refused(&symbol, "one that would overflow the stack is refused");
 }
 
+static void check_many_large_names(void)
+{
+    struct demangler demangler = {.style = DEMANGLE_SIGNATURE};
+    struct buffer symbol = doubling("", 12);
+    size_t made = 0;
+    for (int i = 0; i < 2000; i++) {
+        const char *name = demangle(&demangler, buffer_text(&symbol));
+        made += name ? strlen(name) : 0;
+    }
+    ok(made > 1 << 20 && made < 16 << 20, "2,000 names of 34 KB each are not all demangled");
+    is_text(demangle(&demangler, "_Z1fIJiEEvDpT_"), "void f<int>(int)",
+            "and an ordinary one still is");
+    demangler_free(&demangler);
+    buffer_free(&symbol);
+}
+
 static void check_long_name(void)
 {
     struct buffer symbol = {0}, name = {0};
@@ -101,5 +117,6 @@ int main(void)
     check(DEMANGLE_NAME, "_ZN3foo", "_ZN3foo", "a malformed symbol is left alone");
     check_long_name();
     check_hostile_symbols();
+    check_many_large_names();
     return done_testing();
 }

@@ -21,6 +21,8 @@
 enum {
     MAX_SYMBOL = 8192, /* libiberty takes about 100 bytes of stack for each of these */
     MAX_NAME = 65536,
+    USUAL_GROWTH = 16,           /* bytes of name for each of symbol */
+    MAX_EXCESS = 8 << 20,        /* beyond that, which later symbols that grow less make up for */
     MAX_TEMPLATE_COPIES = 32768, /* and up to 64 bytes for each of these */
     TIME_LIMIT_US = 100000,      /* of CPU time; the slowest real name takes under 1,000 */
     MAX_ABANDONED = 5            /* after which symbols that could loop are not tried */
@@ -39,10 +41,11 @@ static void on_time_limit(int signal_number)
 /* The room is reserved beforehand: the time limit must never interrupt an allocation. */
 static void collect(const char *piece, size_t size, void *context)
 {
-    struct buffer *text = context;
-    if (size > MAX_NAME - text->size)
+    struct demangler *demangler = context;
+    if (size > MAX_NAME - demangler->text.size || size > MAX_EXCESS - demangler->excess)
         siglongjmp(escape, 1);
-    buffer_add(text, piece, size);
+    demangler->excess += size;
+    buffer_add(&demangler->text, piece, size);
 }
 
 static bool is_rust_v0(const char *symbol)
@@ -76,13 +79,12 @@ static bool run_demanglers(struct demangler *demangler, const char *symbol)
     if (sigsetjmp(escape, 0))
         return false;
     /* Rust's older symbols are valid C++ too, so Rust goes first. */
-    if (rust_demangle_callback(symbol, options, collect, &demangler->text))
+    if (rust_demangle_callback(symbol, options, collect, demangler))
         return true;
     demangler->text.size = 0;
     /* libiberty's own limit refuses every symbol over 1,024 bytes, and real templates are longer.
      */
-    return cplus_demangle_v3_callback(symbol, options | DMGL_NO_RECURSE_LIMIT, collect,
-                                      &demangler->text);
+    return cplus_demangle_v3_callback(symbol, options | DMGL_NO_RECURSE_LIMIT, collect, demangler);
 }
 
 static bool run_with_time_limit(struct demangler *demangler, const char *symbol)
@@ -114,6 +116,8 @@ const char *demangle(struct demangler *demangler, const char *symbol)
     if (could_overflow_stack(mangled))
         return NULL;
 
+    size_t usual = USUAL_GROWTH * length;
+    demangler->excess -= usual < demangler->excess ? usual : demangler->excess;
     demangler->text.size = 0;
     must_have(buffer_room(&demangler->text, MAX_NAME + 1));
     bool done = could_loop(mangled) ? run_with_time_limit(demangler, mangled)

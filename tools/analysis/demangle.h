@@ -19,6 +19,7 @@ extern const char *const DEMANGLE_STYLES[];
 struct demangler {
     enum demangle_style style;
     unsigned abandoned; /* symbols that were built never to finish */
+    size_t excess;      /* bytes by which the names so far have outgrown their symbols */
     struct buffer text;
 };
 

@@ -15,6 +15,7 @@
 #define MOST_FRAMES 20000
 #define FEWEST_LETTERS 5
 #define LONGEST_NAME 400
+#define NAME_BYTES 16384 /* more than the widest frame shows; the rest is never looked at */
 #define TONES 4
 
 /* Presentation attributes, unlike a style sheet, survive every site's and editor's filters. */
@@ -44,7 +45,7 @@ static const char *fill_of(const struct tree_label *label)
     if (*label->name == '[' && !label->marks)
         return UNNAMED_FILL;
     unsigned tone = 0;
-    for (const char *at = label->name; *at; at++)
+    for (const char *at = label->name; *at && at - label->name < NAME_BYTES; at++)
         tone = (tone * 31 + (uint8_t)*at) % 1009;
     if (label->marks)
         return (label->marks & FRAME_KERNEL ? KERNEL_FILLS : JIT_FILLS)[tone % TONES];
@@ -89,8 +90,8 @@ static void write_frame(const struct picture *picture, const struct flame_frame 
     struct output *output = picture->output;
     const struct tree_label *label = frame->label;
     bool needs_mark = label && label->marks & FRAME_KERNEL && *label->name != '[';
-    char *name =
-        must_format("%s%s", label ? label->name : FLAME_MERGED_NAME, needs_mark ? " [k]" : "");
+    char *name = must_format("%.*s%s", NAME_BYTES, label ? label->name : FLAME_MERGED_NAME,
+                             needs_mark ? " [k]" : "");
     double share = share_of_whole(picture, frame);
     double width = share * picture->inner_width;
     double parting = width > 3 ? 1 : width / 3;
