@@ -45,6 +45,14 @@ subtest 'threads that start during the attach are counted once each' => sub {
       'each has its ten faults';
 };
 
+subtest 'children that start during the attach are not sampled without being counted' => sub {
+    my $target = start_target( 60, 100, 300, 1 );
+    recorded( 'forking.tally', @FAULTS, '-p', $target, @GIVE_CUE );
+    finish($target);
+    my $row = totals_of( 'forking.tally', 'page-faults' );
+    cmp_ok $row->{total}, '>=', $row->{samples}, 'the total holds every sample';
+};
+
 subtest '-t follows one thread' => sub {
     my $target = start_target(3);
     my ($tid) = grep { $_ != $target } map { m{(\d+)$} } glob "/proc/$target/task/*";

@@ -2,7 +2,7 @@
 use strict;
 use warnings;
 use Binaries qw(build_frameless can_build);
-use Recorder qw(recorded why_not_recording);
+use Recorder qw(recorded totals_of why_not_recording);
 use Stacks   qw(samples_like stacks_of);
 use Tally    qw(have_program output_of run spew workload);
 use Test::More;
@@ -42,6 +42,12 @@ callers_are unwound( 'dwarf', $frameless, 'thread', 150 ),
   qr/^\w+;(?!\[truncated)(?:[^;]+;){1,2}run_thread/, "a thread's stack is finished without main";
 callers_are unwound( 'dwarf', $frameless, 'deep', 150 ), qr/^\w+;\[truncated\];deep/,
   'a stack deeper than its copy is marked, and keeps the frames that fit';
+
+SKIP: {
+    skip 'without privilege the rings may be too small to outlast a stall', 1 if $>;
+    unwound( 'dwarf', workload('spin'), 400, 2 );
+    is totals_of( 'a.tally', 'task-clock:u' )->{lost}, 0, '999 Hz on two threads loses no sample';
+}
 
 my @builds = (
     [ 'a static program', $from_start, 'cc', '-static' ],

@@ -57,6 +57,16 @@ subtest 'counters show how they were counted' => sub {
     like $text, qr/18,446,744,073,709,551,615/, 'the largest count keeps every digit';
 };
 
+subtest 'time before counting began is no idle time' => sub {
+    my %run = (
+        wall_ns => 3_000_000_000,
+        facts   => { delay_ns => 2_000_000_000 },
+        events  => [ { name => 'task-clock', value => 1_000_000_000 } ]
+    );
+    like text( recording( 'late.tally', {%run} ) ), qr/1[.]00 CPUs/, 'in one run';
+    like text( recording( 'later.tally', {%run}, {%run} ) ), qr/1[.]00 CPUs/, 'or in several';
+};
+
 subtest '-x has the columns of perf stat' => sub {
     my @rows = parse_csv( text( '-x,', $counters ) );
     is_deeply $rows[0],

@@ -242,6 +242,14 @@ static void test_whole_machine(void)
               "but not where the counters stay on two CPUs");
 }
 
+static void test_short_twin(void)
+{
+    struct scene scene = sampled(FAULTS, 1, 3322, 3322);
+    add_twin(&scene, 2822);
+    expect(&scene, "at_least 3322 = 3322 + 0 + 0 + 0 + 0",
+           "a twin that counted fewer faults than its sampler gives no exact total");
+}
+
 static void test_words(void)
 {
     struct ledger_words words;
@@ -298,6 +306,7 @@ int main(void)
     test_clocks();
     test_partial_runs();
     test_whole_machine();
+    test_short_twin();
     test_words();
     test_intervals();
     return done_testing();

@@ -1,14 +1,15 @@
 /*
- * cued FIFO [THREADS [PAGES [GROW]]]: something to attach to. It starts 2 threads, prints "ready"
- * and waits until FIFO is written to. Then each thread makes 1,000 page faults in touch_on_cue, and
- * it prints how many threads there were. With GROW, it starts that many more while it waits, one
- * every half millisecond.
+ * cued FIFO [THREADS [PAGES [GROW [FORK]]]]: something to attach to. It starts 2 threads, prints
+ * "ready" and waits until FIFO is written to. Then each thread makes 1,000 page faults in
+ * touch_on_cue, and it prints how many threads there were. With GROW, it starts that many more
+ * while it waits, one every half millisecond. If FORK is 1, those are child processes instead.
  */
 #include "workload.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sys/wait.h>
 
 enum { MAX_THREADS = 1024, STACK_BYTES = 256 * 1024 };
 
@@ -40,11 +41,27 @@ static void start_thread(void)
         fail("pthread_create");
 }
 
+/* Its cue is that the parent closes the pipe. */
+static void start_child(const int gate[2])
+{
+    pid_t child = fork();
+    if (child < 0)
+        fail("fork");
+    if (child == 0) {
+        char nothing;
+        struct pages pages = fresh_pages(page_count);
+        if (close(gate[1]) == 0 && read(gate[0], &nothing, 1) == 0)
+            touch_on_cue(&pages);
+        _exit(0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     /* Opened for writing too, so that it neither blocks nor reads as ended. */
     struct pollfd fifo = {open(argc > 1 ? argv[1] : "", O_RDWR), POLLIN, 0};
-    if (fifo.fd < 0)
+    int gate[2];
+    if (fifo.fd < 0 || pipe(gate))
         fail("cued FIFO");
     page_count = argument_or(argc, argv, 3, 1000);
     pthread_rwlock_wrlock(&cue);
@@ -55,8 +72,15 @@ int main(int argc, char **argv)
 
     const struct timespec pause = {0, 500000};
     for (long left = argument_or(argc, argv, 4, 0); !ppoll(&fifo, 1, left ? &pause : NULL, NULL);
-         left--)
-        start_thread();
+         left--) {
+        if (argument_or(argc, argv, 5, 0))
+            start_child(gate);
+        else
+            start_thread();
+    }
+    close(gate[1]);
+    while (wait(NULL) > 0)
+        continue;
     pthread_rwlock_unlock(&cue);
     for (long i = 0; i < thread_count; i++)
         pthread_join(threads[i], NULL);

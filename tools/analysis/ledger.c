@@ -244,6 +244,14 @@ static uint64_t throttles_in_group(const struct tally_run *run, size_t event,
     return throttles;
 }
 
+/* A twin starts first and stops last, and counts what software counts just as its sampler does. */
+static bool twin_missed_some(const struct tally_reading *reading, const struct event_traits *traits)
+{
+    return !traits->is_clock && !traits->is_hardware &&
+           reading_has(reading, TALLY_READING_VALUE | TALLY_READING_TWIN) &&
+           reading->twin_value < reading->value;
+}
+
 /* As on a hybrid CPU, when the run stays on the other kind of core. */
 static bool ran_elsewhere(const struct tally_run *run, const struct tally_reading *reading,
                           const struct tally_checkpoint *checkpoint)
@@ -281,6 +289,10 @@ struct ledger ledger_of(const struct tally_run *run, size_t event,
     ledger.evidence.as_of_ns = last ? last->time_ns : 0;
     struct tally_reading in_group = *reading;
     in_group.throttles = last ? throttles_in_group(run, event, last) : 0;
+    if (twin_missed_some(reading, &account.traits)) {
+        in_group.known &= ~(uint32_t)TALLY_READING_TWIN;
+        in_group.flags |= TALLY_READING_LOWER_BOUND;
+    }
     ledger_judge_total(&ledger, run, event, &in_group, is_whole);
     if (ledger.basis == BASIS_NEVER_RAN && last && is_whole && ran_elsewhere(run, reading, last)) {
         ledger.total = ledger.raw_count = amount_of(0);

@@ -6,7 +6,7 @@
 
 /*
  * As counters_open, on the plan's target. No thread is counted twice. *unsure is how many threads
- * may have been missed: nearly always none.
+ * and new children may have been missed: nearly always none.
  */
 bool attach_counters(struct counters *counters, const struct plan *plan, size_t *unsure,
                      char **error);

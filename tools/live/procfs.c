@@ -103,14 +103,21 @@ bool procfs_process_runs(pid_t pid)
     return runs;
 }
 
-void procfs_own_children(struct pid_list *pids)
+bool procfs_children(pid_t tid, struct pid_list *pids)
 {
     struct buffer buffer = {0};
-    struct pid_list all = {0};
-    char *at = kernel_file_read(&buffer, "/proc/self/task/%d/children", getpid());
+    char *at = kernel_file_read(&buffer, "/proc/%d/task/%d/children", tid, tid);
     for (long pid; at && (pid = strtol(at, &at, 10)) > 0;)
         pid_list_add(pids, (pid_t)pid);
-    if (!at) /* a kernel can be built without that file */
+    bool is_listed = at;
+    buffer_free(&buffer);
+    return is_listed;
+}
+
+void procfs_own_children(struct pid_list *pids)
+{
+    struct pid_list all = {0};
+    if (!procfs_children(getpid(), pids))
         procfs_processes(&all);
     for (size_t i = 0; i < all.count; i++) {
         struct task_status status;
@@ -118,5 +125,4 @@ void procfs_own_children(struct pid_list *pids)
             pid_list_add(pids, all.items[i]);
     }
     array_free(&all);
-    buffer_free(&buffer);
 }

@@ -21,6 +21,10 @@ void procfs_processes(struct pid_list *pids);
 void procfs_threads(pid_t pid, struct pid_list *tids);
 void procfs_own_children(struct pid_list *pids);
 
+/* Adds the processes that one thread has forked. False if it is gone, or the kernel does not say.
+ */
+bool procfs_children(pid_t tid, struct pid_list *pids);
+
 struct task_status {
     char comm[64];
     pid_t pid; /* of the process that the thread is in */

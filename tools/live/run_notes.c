@@ -79,8 +79,8 @@ bool run_notes_add(const struct run_evidence *evidence, struct pairs *notes)
         pairs_add(notes, ending->notes.items[i].key, "%s", ending->notes.items[i].value);
     if (evidence->unsure_threads)
         pairs_add(notes, "threads_missed",
-                  "the target starts threads faster than they can be attached to: up to %zu may be "
-                  "missing, so totals are lower bounds",
+                  "the target starts threads or children faster than they can be attached to: up "
+                  "to %zu may be missing, so totals are lower bounds",
                   evidence->unsure_threads);
     if (ending->outcome.wall_ns < evidence->setup->plan->request->delay_ns)
         pairs_add(notes, "ended_during_delay", "nothing was measured: the run was shorter than -D");

@@ -142,6 +142,7 @@ static void add_to_series(const struct grouping *grouping, struct group *group,
                   *grouping->filter);
     interner_free(&seen);
 
+    group->delay_ns += (double)view->delay_ns;
     const struct tally_outcome *outcome = &view->outcome;
     if (outcome->known & TALLY_OUTCOME_WALL)
         series_add(&group->usage[USAGE_WALL], (double)outcome->wall_ns, view->number);
@@ -184,10 +185,11 @@ void group_gather(const struct grouping *grouping, struct group *group)
                                      event->was_denied_kernel};
     }
     struct description wall = series_describe(&group->usage[USAGE_WALL]);
+    double counted_ns = wall.mean - group->delay_ns / (double)group->runs.count;
     /* No one run has more events, and each is compared with every other. */
     for (size_t i = 0; i < count && count <= TALLY_MAX_EVENTS; i++)
         group->events.items[i].derived =
-            derive(means, count, i, wall.count == group->runs.count ? wall.mean : 0);
+            derive(means, count, i, wall.count == group->runs.count ? counted_ns : 0);
     free(means);
 }
 

@@ -48,6 +48,7 @@ struct group {
     struct interner event_keys;
     ARRAY(struct event_series) events;
     struct series usage[USAGE_COUNT];
+    double delay_ns; /* the sum of the runs' */
 };
 
 struct grouping {

@@ -87,6 +87,10 @@ struct run_view *run_view_of(const struct input_item *end)
                               .event_count = run->event_count};
     view->outcome.facts = NULL;
     view->outcome.fact_count = 0;
+    const char *delay = fact_of(run, "delay_ns");
+    if (delay && !number_parse_unsigned(delay, &view->delay_ns))
+        view->delay_ns = UINT64_MAX;
+    double counted_ns = (double)capped_difference(view->outcome.wall_ns, view->delay_ns);
 
     struct measured *totals = must_alloc(run->event_count, sizeof *totals);
     for (size_t i = 0; i < run->event_count; i++) {
@@ -102,8 +106,7 @@ struct run_view *run_view_of(const struct input_item *end)
             total_is_usable(event->ledger.total_is), event->ledger.evidence.was_denied_kernel};
     }
     for (size_t i = 0; i < run->event_count; i++)
-        view->events[i].derived =
-            derive(totals, run->event_count, i, (double)view->outcome.wall_ns);
+        view->events[i].derived = derive(totals, run->event_count, i, counted_ns);
     free(totals);
     add_remarks(view, end);
     return view;

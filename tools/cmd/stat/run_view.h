@@ -20,6 +20,7 @@ struct run_view {
     char *machine;                /* "HOST (CPU MODEL)", or as much of that as is known */
     int64_t started_ns;           /* 0 if unknown */
     struct tally_outcome outcome; /* without its facts */
+    uint64_t delay_ns;            /* of its wall time, before counting began */
     struct event_view *events;
     size_t event_count;
     name_list remarks; /* the run's notes, and whatever else qualifies its figures */
