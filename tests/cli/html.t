@@ -45,6 +45,12 @@ like $source, qr/<pre>page-faults: 600 samples cover 60.0% of the true total, 10
 is tally( qw(html -o page.html), spew( 'junk', 'not a recording' ) )->{exit}, 1, 'junk is refused';
 is slurp('page.html'), $source, 'and the page from before stays';
 
+# Each number's digits are a path of its own.
+my @stacks = map { { stack => join q{;}, split( //, $_ ), qw(a b c) } } 100_000 .. 199_999;
+my $crowded = slurp( page_of( recording( 'crowded.tally', { samples => \@stacks } ) ) );
+cmp_ok length $crowded, '<', 5_000_000, 'a page of 100,000 distinct stacks stays under 5 MB';
+ok $crowded =~ /"merged":[1-9]/, 'by merging some';
+
 my $browser = Browser->start;
 if ( !$browser ) {
     ok !$ENV{TALLY_REQUIRE_BROWSER}, 'a browser is not required';
