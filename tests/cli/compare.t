@@ -170,6 +170,16 @@ subtest 'warnings' => sub {
     is $other->{exit},                          1,     'and leaves the gate without a verdict';
     like compare( @by, qw(plain lossy) )->{err}, qr/coverage differs.* 50\.0% in lossy/,
       'on other coverage';
+
+    my $timed = sub {
+        my ( $path, $load, $ns ) = @_;
+        my %run = ( facts => { load => $load, cpu_count => 4 }, wall_ns => $ns );
+        return series( $path, 6, sub { +{ %{ faults( work => 1000 ) }, %run } } );
+    };
+    $timed->( @{$_} ) for [ 'calm', 4.5, 1e9 ], [ 'slow', 4.5, 2e9 ], [ 'busy', 9.25, 2e9 ];
+    like compare(qw(calm busy))->{err}, qr/overloaded when 6 of the 12 runs/, 'on a busy machine';
+    is compare(qw(calm slow))->{err} . compare(qw(slow busy))->{err}, q{},
+      'but only if it was busy and a time changed';
     is compare( @by, qw(old new) )->{err}, q{}, 'and on nothing else';
 };
 

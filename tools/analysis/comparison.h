@@ -102,6 +102,11 @@ void comparison_end_run(struct comparison *comparison, const struct tally_summar
 /* Call it once, after the last run. */
 void comparison_judge(struct comparison *comparison);
 
+static inline bool comparison_is_significant(const struct comparison_row *row)
+{
+    return row->verdict == VERDICT_INCREASED || row->verdict == VERDICT_DECREASED;
+}
+
 /* Whether the median rose significantly, by more than a fraction of the baseline's and any bias. */
 bool comparison_rose_above(const struct comparison_row *row, double limit);
 

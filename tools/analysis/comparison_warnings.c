@@ -35,6 +35,14 @@ static void note_trait(struct names *names, struct trait *trait, const char *val
         trait->other = names_keep(names, value);
 }
 
+/* The run before may itself have kept every CPU busy, and the recorder is one task more. */
+static bool began_busy(const struct tally_run *run)
+{
+    const char *load = tally_pair_find(run->facts, run->fact_count, TALLY_FACT_LOAD);
+    const char *cpus = tally_pair_find(run->facts, run->fact_count, TALLY_FACT_CPU_COUNT);
+    return load && cpus && strtod(load, NULL) > strtod(cpus, NULL) + 1;
+}
+
 void comparison_note_traits(struct comparison *comparison)
 {
     struct comparison_work *work = comparison->work;
@@ -54,6 +62,7 @@ void comparison_note_traits(struct comparison *comparison)
     size_t known = work->run_ids.keys.count;
     must(interner_add(&work->run_ids, run->id, sizeof run->id, &number));
     work->shared_runs += number < known;
+    work->busy_runs += began_busy(run);
 }
 
 void comparison_note_setup(struct comparison *comparison, struct metric_side *side,
@@ -188,6 +197,21 @@ static void warn_of_samples(struct comparison *comparison, const struct metric *
                          number_percent(unnamed[1]).text, name_of(comparison, side)));
 }
 
+static void warn_of_load(struct comparison *comparison)
+{
+    const struct comparison_work *work = comparison->work;
+    bool times_moved = false;
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        const struct comparison_row *row = &comparison->rows.items[i];
+        times_moved |= comparison_is_significant(row) && strcmp(row->unit, "ns") == 0;
+    }
+    if (times_moved && work->busy_runs)
+        warn(comparison,
+             must_format("the machine was overloaded when %zu of the %zu runs began, and that "
+                         "alone changes times; record on a quiet one, or compare a count with -e",
+                         work->busy_runs, work->run_sides.count));
+}
+
 void comparison_warn(struct comparison *comparison)
 {
     struct comparison_work *work = comparison->work;
@@ -199,6 +223,7 @@ void comparison_warn(struct comparison *comparison)
                                      work->shared_runs, work->shared_runs == 1 ? "" : "s"));
     for (size_t side = 0; side < sides; side++)
         warn_of_traits(comparison, side);
+    warn_of_load(comparison);
     for (size_t i = 0; i < work->metrics.count; i++) {
         const struct metric *metric = &work->metrics.items[i];
         for (size_t side = 0; side < sides && metric->kind >= METRIC_TOTAL; side++) {

@@ -78,6 +78,7 @@ struct comparison_work {
     ARRAY(struct side_traits) traits; /* by side */
     struct interner run_ids;
     size_t shared_runs; /* met on more than one side */
+    size_t busy_runs;   /* begun with more tasks wanting a CPU than there were CPUs */
 
     /* The run in hand. */
     size_t side;

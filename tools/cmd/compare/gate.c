@@ -89,14 +89,14 @@ static char *find_blind_spot(const struct comparison *comparison, double limit,
 
 struct gate gate_judge(const struct comparison *comparison, double limit, const name_list *events)
 {
-    const struct comparison_row *first = NULL;
-    size_t regressions = 0;
+    size_t first = 0, regressions = 0;
     for (size_t i = 0; i < comparison->rows.count; i++)
         if (comparison_rose_above(&comparison->rows.items[i], limit) && !regressions++)
-            first = &comparison->rows.items[i];
-    if (first)
-        return (struct gate){GATE_REGRESSION, limit,
-                             describe_regression(comparison, first, regressions, limit)};
+            first = i;
+    if (regressions)
+        return (struct gate){
+            GATE_REGRESSION, limit,
+            describe_regression(comparison, &comparison->rows.items[first], regressions, limit)};
 
     char *blind_spot = find_blind_spot(comparison, limit, events);
     if (!blind_spot)

@@ -17,11 +17,6 @@ struct section {
     size_t end; /* where the next one starts */
 };
 
-static bool is_significant(const struct comparison_row *row)
-{
-    return row->verdict == VERDICT_INCREASED || row->verdict == VERDICT_DECREASED;
-}
-
 static bool next_section(const struct report *report, struct section *section)
 {
     const struct comparison *comparison = report->comparison;
@@ -36,7 +31,8 @@ static bool next_section(const struct report *report, struct section *section)
         if (row->candidate != section->first->candidate ||
             (by_function && strcmp(row->metric, section->first->metric) != 0))
             break;
-        if (by_function && !is_significant(row) && report->limit && ++quiet > report->limit)
+        if (by_function && !comparison_is_significant(row) && report->limit &&
+            ++quiet > report->limit)
             section->hidden++;
         else
             must(array_push(&section->shown, row));
@@ -93,7 +89,7 @@ static void print_text_section(const struct section *section, struct output *out
                                       : "Metric\t" FIGURE_TITLES "\tVerdict");
     for (size_t i = 0; i < section->shown.count; i++) {
         const struct comparison_row *row = section->shown.items[i];
-        if (is_significant(row))
+        if (comparison_is_significant(row))
             table_style(&table, row->verdict == VERDICT_INCREASED ? STYLE_RED : STYLE_GREEN);
         if (!by_function)
             table_cell(&table, comparison_metric_words(row));
@@ -186,7 +182,7 @@ static void print_markdown_row(const struct comparison_row *row, struct output *
         output_text(output, " | ");
         print_escaped(figures[column].text, output);
     }
-    const char *emphasis = is_significant(row) ? "**" : "";
+    const char *emphasis = comparison_is_significant(row) ? "**" : "";
     output_printf(output, " | %s%s%s |\n", emphasis, verdict_words(row->verdict), emphasis);
 }
 
