@@ -4,7 +4,7 @@ use strict;
 use warnings;
 use File::Copy qw(cp);
 use Test::More;
-use Tally qw(csv_rows helper output_of run tally workload);
+use Tally qw(csv_rows have_program helper output_of run tally workload);
 use Recorder qw(samples_by totals_of unprivileged why_not_recording why_not_unprivileged);
 
 subtest 'where the call is forbidden' => sub {
@@ -75,6 +75,18 @@ subtest 'a setuid program loses its counters, which makes totals lower bounds' =
         isnt totals_of( 'recording.tally', 'task-clock' )->{total_is}, 'exact',
           'and claims no exact total';
     }
+};
+
+subtest 'so does a program that gains capabilities' => sub {
+    my $why_not = why_not_unprivileged() || $> && 'only root can grant them';
+    plan skip_all => $why_not if $why_not;
+    cp( workload('spin'), 'capable' ) && chmod( oct 755, 'capable' ) || BAIL_OUT("cannot copy: $!");
+    plan skip_all => 'setcap does not work here'
+      if !have_program('setcap') || run(qw(setcap cap_net_raw+p capable))->{exit};
+    my $result = unprivileged(qw(./tally-record -n -o capable.tally ./capable 20));
+    my $row    = totals_of( 'capable.tally', 'task-clock' );
+    ok $row->{total_is} ne 'exact' || $row->{total} > 15e6,
+      'its 20 ms are counted, or the total is not called exact';
 };
 
 done_testing;

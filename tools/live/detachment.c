@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 static bool take_execing(struct detachment *detachment, int32_t pid, struct execing_task *task)
@@ -50,6 +51,7 @@ bool detachment_is_certain(const char *program)
         return false;
     bool changes_identity = ((file.st_mode & S_ISUID) && file.st_uid != getuid()) ||
                             ((file.st_mode & S_ISGID) && file.st_gid != getgid());
+    bool gains_capabilities = geteuid() && getxattr(program, "security.capability", NULL, 0) > 0;
     bool may_change = !(mount.f_flag & ST_NOSUID) && prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) != 1;
-    return (changes_identity && may_change) || access(program, R_OK) != 0;
+    return ((changes_identity || gains_capabilities) && may_change) || access(program, R_OK) != 0;
 }

@@ -22,8 +22,7 @@ struct detachment {
     char first_comm[DETACHMENT_COMM_SIZE];
 };
 
-/* Takes the side band in time order. A detached task seems to exit after exec, with nothing mapped.
- */
+/* Takes the side band in time order. A detached task exits after exec, with nothing mapped. */
 void detachment_watch(struct detachment *detachment, const struct abi_record *record);
 
 void detachment_free(struct detachment *detachment);

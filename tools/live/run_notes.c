@@ -5,12 +5,13 @@
 #include <inttypes.h>
 
 #define DETACHED_ADVICE \
-    "the kernel stops counting a process that runs a setuid, setgid or unreadable program, so " \
-    "totals are lower bounds; record as the program's own user"
+    "the kernel stops counting a process that runs a setuid, setgid or unreadable program, or " \
+    "gains capabilities, so totals are lower bounds; record as the program's own user, or as root"
 
 /*
  * Without a side band, the only sign is CPU time that no counter saw. The margin is wide because
- * counters never see a process's start before its exec, nor all of its exit.
+ * counters never see all of a process's exit, and all of one that meets no tick is called user
+ * time. How many processes there were is unknown, but each ended with a voluntary switch.
  */
 static bool cpu_time_is_missing(const struct run_evidence *evidence)
 {
@@ -27,7 +28,8 @@ static bool cpu_time_is_missing(const struct run_evidence *evidence)
         if (reading->reference_ns > seen_ns)
             seen_ns = reading->reference_ns;
     }
-    return counted && outcome->user_ns > seen_ns + seen_ns / 10 + 50 * MILLISECOND;
+    uint64_t exits_ns = earlier_of(outcome->voluntary_switches * MILLISECOND, seen_ns);
+    return counted && outcome->user_ns > seen_ns + seen_ns / 10 + exits_ns + 50 * MILLISECOND;
 }
 
 static bool note_detachment(const struct run_evidence *evidence, struct pairs *notes)
