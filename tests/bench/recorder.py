@@ -9,6 +9,7 @@ from workloads import BIG_RING
 TALLY = "tally record -q --force -o recorder.tally"
 PERF = "perf record -q -N -B --no-bpf-event"
 FAULTS = 2_000_000
+WIDEST_ERROR = 2  # percent; a noisier machine shows nothing
 
 
 def starting(table, name, commands, required, aim):
@@ -43,7 +44,7 @@ def slowdown(table):
 
     def is_no_slower_than(baseline):
         median, error = excess(ours, baseline)
-        return median <= error
+        return median <= error <= WIDEST_ERROR
 
     table.row(
         "slowdown at 4 kHz with stacks",
