@@ -106,13 +106,9 @@ static void skip_up_to(struct copy *copy, size_t event, struct tally_sum recorde
 
 static const uint64_t *member_counts(struct copy *copy, const struct input_item *item, size_t row)
 {
-    const struct tally_run *run = item->run;
-    const struct tally_samples *batch = item->samples;
-    size_t count = 0;
-    for (size_t member = (size_t)batch->event[row] + 1;
-         member < run->event_count && run->events[member]->flags & TALLY_EVENT_GROUP_MEMBER;
-         member++)
-        copy->counts.items[count++] = batch->counts[member] ? batch->counts[member][row] : 0;
+    size_t leader = item->samples->event[row];
+    for (size_t at = 0, count = tally_run_counted_members(item->run, leader); at < count; at++)
+        copy->counts.items[at] = item->samples->counts[leader + 1 + at][row];
     return copy->counts.items;
 }
 
