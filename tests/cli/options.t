@@ -37,8 +37,8 @@ for my $case (
       "a usage error says: $complaint";
 }
 
-is run( $plumbing, '--ending=fail' )->{err}, "tally plumbing: giving up\non two\\x0alines\n",
-  'a message keeps its own line breaks, but not those of its arguments';
+is run( $plumbing, '--ending=fail' )->{err}, "tally plumbing: giving up on two\\x0alines\n",
+  'a message is one line, whatever its arguments hold';
 
 my $json = output_of( $plumbing, '-t', "</script>\"\\\n\e\xff\xc3\xa9\xe2\x80\xa8" );
 is decode_json($json)->{texts}[0], "</script>\"\\\n\e\\xff\x{e9}\x{2028}", 'any bytes make valid JSON';

@@ -67,7 +67,7 @@ static void tabulate(struct output *output, const text_list *cells)
 static void end_as_asked(enum ending ending)
 {
     if (ending == FAIL)
-        fail("giving up\non %s", "two\nlines");
+        fail("giving up on %s", "two\nlines");
     if (ending == TERMINATE || ending == KILL)
         raise(ending == KILL ? SIGKILL : SIGTERM);
     if (ending == WAIT) {

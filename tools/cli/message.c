@@ -30,18 +30,19 @@ static void add_command_name(struct buffer *line)
         buffer_printf(line, " %s", command.name);
 }
 
-/* Writes `size` bytes of text in which NULs stand for line breaks. One write keeps it together. */
-static void write_message(const char *text, size_t size, bool suggest_help)
+/* One write keeps a message together. */
+PRINTF_LIKE(1, 0)
+static void write_message(const char *format, va_list arguments, bool suggest_help)
 {
+    int saved = errno;
+    struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+
     struct buffer line = {0};
     add_command_name(&line);
     buffer_add_text(&line, ": ");
-    const char *at = text;
-    do {
-        text_add_visible(&line, at);
-        buffer_add_byte(&line, '\n');
-        at += strlen(at) + 1;
-    } while (at < text + size);
+    text_add_visible(&line, must_have(buffer_text(&text)));
+    buffer_add_byte(&line, '\n');
     if (suggest_help) {
         buffer_add_text(&line, "Try '");
         add_command_name(&line);
@@ -50,32 +51,6 @@ static void write_message(const char *text, size_t size, bool suggest_help)
     progress_clear();
     (void)file_write_all(STDERR_FILENO, line.bytes, line.size);
     buffer_free(&line);
-}
-
-/* Formatting again without the format's newlines tells them apart from those in its arguments. */
-PRINTF_LIKE(1, 0)
-static void format_message(const char *format, va_list arguments, bool suggest_help)
-{
-    int saved = errno;
-    struct buffer text = {0};
-    struct buffer unbroken = {0};
-    char *unbroken_format = must_copy(format);
-    for (char *at = unbroken_format; (at = strchr(at, '\n')); at++)
-        *at = ' ';
-
-    va_list again;
-    va_copy(again, arguments);
-    buffer_vprintf(&text, format, arguments);
-    buffer_vprintf(&unbroken, unbroken_format, again);
-    va_end(again);
-
-    char *bytes = must_have(buffer_text(&text));
-    for (size_t i = 0; i < text.size && i < unbroken.size; i++)
-        if (text.bytes[i] != unbroken.bytes[i])
-            bytes[i] = '\0';
-    write_message(bytes, text.size, suggest_help);
-    free(unbroken_format);
-    buffer_free(&unbroken);
     buffer_free(&text);
     errno = saved;
 }
@@ -84,7 +59,7 @@ void message(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    format_message(format, arguments, false);
+    write_message(format, arguments, false);
     va_end(arguments);
 }
 
@@ -92,7 +67,7 @@ void fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    format_message(format, arguments, false);
+    write_message(format, arguments, false);
     va_end(arguments);
     exit(command.failure_code);
 }
@@ -101,7 +76,7 @@ void usage_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    format_message(format, arguments, true);
+    write_message(format, arguments, true);
     va_end(arguments);
     exit(command.usage_code);
 }

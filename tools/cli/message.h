@@ -1,7 +1,7 @@
 /*
- * Messages for people: "tally stat: TEXT" and a newline, on standard error. A format may hold
- * newlines of its own, but whatever its arguments hold is made visible (see cli/text.h), so names
- * from a recording can be passed as they are. errno is preserved.
+ * Messages for people: "tally stat: TEXT" as one line on standard error. Whatever the text holds is
+ * made visible (see cli/text.h), so names from a recording can be passed as they are. errno is
+ * preserved.
  */
 #ifndef CLI_MESSAGE_H
 #define CLI_MESSAGE_H
