@@ -24,7 +24,8 @@ static uint32_t end_entry(struct dump *dump, struct numbering *numbering, const 
     const struct buffer *text = &dump->entry_text;
     size_t known = numbering->entries.keys.count;
     uint32_t number;
-    must(!text->failed && interner_add(&numbering->entries, text->bytes, text->size, &number));
+    must(!text->failed);
+    must(interner_add(&numbering->entries, text->bytes, text->size, &number));
     if (number == known) {
         line_begin(&dump->line, type);
         line_unsigned(&dump->line, "id", (uint64_t)number + 1);

@@ -32,7 +32,8 @@ static struct module_count *entry_for(struct module_census *census,
     buffer_add_varint(&key, module->kind);
     buffer_add_varint(&key, module->offset_kind);
     uint32_t number;
-    must(!key.failed && interner_add(&census->keys, key.bytes, key.size, &number));
+    must(!key.failed);
+    must(interner_add(&census->keys, key.bytes, key.size, &number));
     buffer_free(&key);
     if (number == census->modules.count) {
         struct module_count entry = {*module};
