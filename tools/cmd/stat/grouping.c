@@ -45,7 +45,8 @@ static struct group *group_for(struct grouping *grouping, const struct tally_run
     buffer_add_varint(&key, view->outcome.exit_code);
     add_identity(&key, run);
     uint32_t number;
-    must(!key.failed && interner_add(&grouping->keys, key.bytes, key.size, &number));
+    must(!key.failed);
+    must(interner_add(&grouping->keys, key.bytes, key.size, &number));
     buffer_free(&key);
 
     if (number == grouping->groups.count) {
@@ -79,7 +80,8 @@ static struct event_series *series_for(struct group *group, const struct event_v
     uint32_t number;
     while (!key.failed && interner_find(seen, key.bytes, key.size, &number))
         buffer_add_byte(&key, 0);
-    must(!key.failed && interner_add(seen, key.bytes, key.size, &number) &&
+    must(!key.failed);
+    must(interner_add(seen, key.bytes, key.size, &number) &&
          interner_add(&group->event_keys, key.bytes, key.size, &number));
     buffer_free(&key);
     if (number == group->events.count)
