@@ -34,6 +34,22 @@ subtest 'tally gives each dump, exit code and error' => sub {
     }
 };
 
+subtest 'the Python reader gives each dump, exit code and kind of refusal' => sub {
+    plan skip_all => 'needs python3' if !have_program('python3');
+    my %class = (
+        'not a recording' => 'not_a_recording',
+        'unsupported'     => 'unsupported',
+        'over a limit'    => 'over_limit'
+    );
+    for my $case (@cases) {
+        my $result  = run( { stdin => $case->{path} }, qw(python3 -B), source_path('spec/reader'), q{-} );
+        my ($words) = $result->{err} =~ /^[^:]+: (not a recording|unsupported|over a limit): .*\n\z/m;
+        my $refusal = $case->{exit} == 1 ? $case->{faults}[-1]{class} : undef;
+        is_deeply [ $result->{exit}, $class{ $words // q{} }, split /^/, $result->{out} ],
+          [ $case->{exit}, $refusal, split /^/, $case->{dump} ], $case->{name};
+    }
+};
+
 subtest 'the generator makes exactly the files that are there' => sub {
     plan skip_all => 'needs python3' if !have_program('python3');
     output_of( qw(python3 -B), source_path('tests/conformance/generate.py'), 'made' );
