@@ -59,6 +59,8 @@ void frame_finder_free(struct frame_finder *finder)
     array_free(&finder->threads);
     array_free(&finder->functions);
     array_free(&finder->modules);
+    interner_free(&finder->text_pointers);
+    array_free(&finder->texts);
 }
 
 static size_t id_bound(const struct tally_reader *reader, enum tally_dictionary dictionary)
@@ -69,11 +71,23 @@ static size_t id_bound(const struct tally_reader *reader, enum tally_dictionary 
 void frame_finder_enter_segment(struct frame_finder *finder, const struct tally_reader *reader)
 {
     finder->locations.count = finder->threads.count = 0;
-    finder->functions.count = finder->modules.count = 0;
+    finder->functions.count = finder->modules.count = finder->texts.count = 0;
+    interner_free(&finder->text_pointers);
     must(array_resize(&finder->locations, id_bound(reader, TALLY_DICTIONARY_LOCATIONS)));
     must(array_resize(&finder->threads, id_bound(reader, TALLY_DICTIONARY_THREADS)));
     must(array_resize(&finder->functions, id_bound(reader, TALLY_DICTIONARY_FUNCTIONS)));
     must(array_resize(&finder->modules, id_bound(reader, TALLY_DICTIONARY_MODULES)));
+}
+
+/* `text` is the reader's. The result moves at the next call. */
+static struct kept_text *keep(struct frame_finder *finder, const char *text)
+{
+    uint32_t number;
+    must(interner_add(&finder->text_pointers, (const void *)&text, sizeof text, &number));
+    if (number == finder->texts.count)
+        must(array_push(&finder->texts,
+                        (struct kept_text){names_keep(finder->profile->names, text)}));
+    return &finder->texts.items[number];
 }
 
 static struct frame blank_frame(const struct frame_finder *finder, enum frame_kind kind)
@@ -137,7 +151,7 @@ static uint32_t describe_thread(struct frame_finder *finder, const struct tally_
     struct frame frame = blank_frame(finder, FRAME_THREAD);
     unsigned detail = finder->profile->detail;
     if (detail & PROFILE_COMM && *thread->comm)
-        frame.name = frame.comm = names_keep(finder->profile->names, thread->comm);
+        frame.name = frame.comm = keep(finder, thread->comm)->text;
     if (detail & PROFILE_PID)
         frame.pid = thread->pid;
     if (detail & PROFILE_TID)
@@ -163,14 +177,16 @@ static const struct frame *module_frame(struct frame_finder *finder,
     const struct tally_module *module = tally_reader_module(reader, id);
     if (!module)
         return frame;
-    struct names *names = finder->profile->names;
-    frame->module = names_keep(names, module->path);
-    frame->build_id = names_keep(names, module->build_id);
+    frame->build_id = keep(finder, module->build_id)->text;
+    struct kept_text *path = keep(finder, module->path);
+    if (!path->unnamed_code)
+        path->unnamed_code = names_unnamed_code(finder->profile->names, module->path);
+    frame->module = path->text;
+    frame->name = path->unnamed_code;
     frame->module_kind = module->kind;
     frame->offset_kind = module->offset_kind;
     frame->marks = (module->kind == TALLY_MODULE_KERNEL ? FRAME_KERNEL : 0) |
                    (module->kind == TALLY_MODULE_JIT ? FRAME_JIT : 0);
-    frame->name = names_unnamed_code(names, module->path);
     return frame;
 }
 
@@ -197,7 +213,7 @@ static uint32_t describe_location(struct frame_finder *finder, const struct tall
     if (location->flags & TALLY_LOCATION_INLINED)
         frame.marks |= FRAME_INLINED;
     if (finder->profile->detail & PROFILE_LINES) {
-        frame.file = names_keep(names, location->file);
+        frame.file = keep(finder, location->file)->text;
         frame.line = location->line;
     }
     if (finder->profile->detail & PROFILE_ADDRESSES) {

@@ -9,6 +9,11 @@ struct function_names {
     const char *function;
 };
 
+struct kept_text {
+    const char *text;
+    const char *unnamed_code; /* if it has been needed as a module's path */
+};
+
 struct frame_finder {
     struct profile *profile;
     struct frame blank; /* of which nothing is known */
@@ -18,6 +23,9 @@ struct frame_finder {
     ARRAY(uint32_t) threads;
     ARRAY(struct function_names) functions;
     ARRAY(struct frame) modules; /* the frame of each one's unnamed code */
+    /* By the reader's pointers, since thousands of entries may share one long text. */
+    struct interner text_pointers;
+    ARRAY(struct kept_text) texts;
 };
 
 void frame_finder_init(struct frame_finder *finder, struct profile *profile);

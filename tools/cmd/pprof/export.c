@@ -45,10 +45,10 @@ static struct place place_of(struct exporter *exporter, uint32_t node)
 }
 
 /* IDs are text too: pprof drops a numeric label of 0, and would scale the others as quantities. */
-static void add_label(struct exporter *exporter, const char *key, const char *value)
+static void add_label(struct exporter *exporter, const char *key, uint64_t value)
 {
     proto_number(&exporter->inner, LABEL_KEY, tables_string(&exporter->tables, key));
-    proto_number(&exporter->inner, LABEL_STR, tables_string(&exporter->tables, value));
+    proto_number(&exporter->inner, LABEL_STR, value);
     proto_nest(&exporter->entry, SAMPLE_LABEL, &exporter->inner);
 }
 
@@ -68,15 +68,16 @@ static void write_sample(struct exporter *exporter, uint32_t node)
         buffer_add_varint(&exporter->inner, weight.sampled);
     proto_nest(&exporter->entry, SAMPLE_VALUE, &exporter->inner);
 
+    struct tables *tables = &exporter->tables;
     const struct frame *thread = frame_at(profile, node);
     if (*thread->comm)
-        add_label(exporter, "comm", thread->comm);
+        add_label(exporter, "comm", tables_name(tables, thread->comm).index);
     if (thread->pid >= 0)
-        add_label(exporter, "pid", number_plain((uint64_t)thread->pid).text);
+        add_label(exporter, "pid", tables_string(tables, number_plain((uint64_t)thread->pid).text));
     if (thread->tid >= 0)
-        add_label(exporter, "tid", number_plain((uint64_t)thread->tid).text);
-    proto_nest(&exporter->tables.stream.message, PPROF_SAMPLE, &exporter->entry);
-    proto_stream_drain(&exporter->tables.stream);
+        add_label(exporter, "tid", tables_string(tables, number_plain((uint64_t)thread->tid).text));
+    proto_nest(&tables->stream.message, PPROF_SAMPLE, &exporter->entry);
+    proto_stream_drain(&tables->stream);
 }
 
 static void write_value_type(struct exporter *exporter, unsigned field, const char *type,

@@ -31,11 +31,21 @@ uint64_t tables_string(struct tables *tables, const char *text)
     return index;
 }
 
+struct frame_name tables_name(struct tables *tables, const char *name)
+{
+    uint32_t id = id_in(&tables->name_pointers, (const void *)&name, sizeof name);
+    if (id > tables->names.count) {
+        struct frame_name known = {tables_string(tables, name), strpbrk(name, "(<[") != NULL};
+        must(array_push(&tables->names, known));
+    }
+    return tables->names.items[id - 1];
+}
+
 static uint32_t mapping_of(struct tables *tables, const struct frame *frame)
 {
     struct mapping mapping;
-    mapping.path = tables_string(tables, frame->module);
-    mapping.build_id = tables_string(tables, frame->build_id);
+    mapping.path = tables_name(tables, frame->module).index;
+    mapping.build_id = tables_name(tables, frame->build_id).index;
     uint32_t id = id_in(&tables->mappings, &mapping, sizeof mapping);
     must(array_resize(&tables->mapping_has_lines, tables->mappings.keys.count));
     tables->mapping_has_lines.items[id - 1] |= frame->line != 0;
@@ -45,12 +55,13 @@ static uint32_t mapping_of(struct tables *tables, const struct frame *frame)
 static uint32_t function_of(struct tables *tables, const struct frame *frame)
 {
     struct function function;
-    function.name = tables_string(tables, frame->name);
+    struct frame_name name = tables_name(tables, frame->name);
+    function.name = name.index;
     /* Where the two are equal, pprof takes the name for mangled and may shorten it. */
-    function.symbol = strcmp(frame->symbol, frame->name) == 0 && strpbrk(frame->name, "(<[")
+    function.symbol = frame->symbol == frame->name && name.has_brackets
                           ? 0
-                          : tables_string(tables, frame->symbol);
-    function.file = tables_string(tables, frame->file);
+                          : tables_name(tables, frame->symbol).index;
+    function.file = tables_name(tables, frame->file).index;
     return id_in(&tables->functions, &function, sizeof function);
 }
 
@@ -158,4 +169,6 @@ void tables_end(struct tables *tables)
     interner_free(&tables->functions);
     interner_free(&tables->locations);
     array_free(&tables->mapping_has_lines);
+    interner_free(&tables->name_pointers);
+    array_free(&tables->names);
 }
