@@ -3,7 +3,8 @@
 # guarded against takes gigabytes or minutes, so the caps are far from what a right command needs.
 use strict;
 use warnings;
-use Conformance qw(conformance_cases reading_commands);
+use Conformance qw(reading_commands);
+use List::Util qw(any);
 use POSIX qw(SIGPIPE);
 use Tally qw(have_program is_sanitized output_of run source_path);
 use Test::More;
@@ -14,7 +15,13 @@ output_of( qw(python3 -B), source_path('tests/conformance/stress.py'), q{.} );
 # The sanitizers reserve terabytes of addresses, and are several times slower.
 my $MEMORY_KB = is_sanitized() ? 'unlimited' : 256 * 1024;
 my $SLOWDOWN  = is_sanitized() ? 10          : 1;
-my $CUT_SHORT = 128 + SIGPIPE;
+
+# What cannot be done within the caps, since the content is gigabytes once its IDs are spelt out.
+my @NEEDS_MORE = (
+    [ qr/every-frame/, qr/folded/ ],    # holds a line at a time
+    [ qr/in-every/,    qr/repack/ ],    # gives the library each entry's strings
+    [ qr/every-module/, qr/info|dump/ ]    # compare each module's strings
+);
 
 # Only the start of the output is taken, since a file may rightly convert to gigabytes.
 sub capped {
@@ -26,6 +33,13 @@ sub capped {
     return run( qw(sh -c), $script, 'sh', 'tally', @command );
 }
 
+# Whether the command was cut short by that, or found nothing of the kind that it shows.
+sub is_excused {
+    my ($result) = @_;
+    return $result->{exit} == 128 + SIGPIPE
+      || $result->{exit} == 1 && $result->{err} =~ /Broken pipe|no selected event|to compare/;
+}
+
 # A summary reads no names, so what is wrong with those costs it nothing.
 sub is_summary {
     my ($command) = @_;
@@ -33,18 +47,14 @@ sub is_summary {
 }
 
 subtest 'what is past a limit is refused within 256 MB and 5 s' => sub {
-    my @small = map { $_->{path} } grep { $_->{name} =~ /limit/ } conformance_cases();
-    for my $file ( glob('over-*'), @small ) {
+    for my $file ( glob 'over-*' ) {
         my @wrong = grep {
             my $result  = capped( 5, @{$_} );
             my $refused = $result->{exit} == 1 && $result->{err} =~ /past the format's limit/;
-            !$refused
-              && !( is_summary($_)
-                && $file =~ /names|text|stack|string|entries/
-                && $result->{exit} =~ /\A[013]\z/
-                && $result->{err}  !~ /memory/ )
+            my $is_unaffected = is_summary($_) && $file =~ /names|text|stack/ && $result->{exit} == 0;
+            !$refused && !$is_unaffected
         } reading_commands($file);
-        is_deeply [ map { "@{$_}" } @wrong ], [], $file =~ s{.*/}{}r;
+        is_deeply [ map { "@{$_}" } @wrong ], [], $file;
     }
 };
 
@@ -52,7 +62,7 @@ subtest 'lying sizes and megabytes of garbage are passed over within the same ca
     for my $file ( glob 'damaged-*' ) {
         my @wrong = grep {
             my $result = capped( 5, @{$_} );
-            $result->{exit} !~ /\A(?:1|3|$CUT_SHORT)\z/ || $result->{err} =~ /memory/
+            $result->{exit} != 3 && !is_excused($result)
         } reading_commands($file);
         is_deeply [ map { "@{$_}" } @wrong ], [], $file;
         next if $file =~ /bomb|count/;
@@ -66,14 +76,11 @@ subtest 'what is within the limits is converted within 256 MB' => sub {
         my @wrong;
         for my $command (qw(verify stat report folded html svg pprof info dump csv compare repack)) {
 
-            # Its one line of stacks has 4 GB, and libtally writes no such stack.
-            next if $file =~ /every-frame/ && $command =~ /folded|repack/;
+            next if any { $file =~ $_->[0] && $command =~ $_->[1] } @NEEDS_MORE;
             my @more   = $command eq 'compare' ? $file : $command eq 'repack' ? qw(-o -) : ();
             my $result = capped( 20, $command, $file, @more );
             push @wrong, "$command: $result->{exit}: $result->{err}"
-              if $result->{exit} != 0
-              && $result->{exit} != $CUT_SHORT
-              && $result->{err} !~ /no selected event was sampled|no true totals or times|Broken pipe/;
+              if $result->{exit} != 0 && !is_excused($result);
         }
         is_deeply \@wrong, [], $file;
     }

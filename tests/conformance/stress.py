@@ -147,8 +147,7 @@ def legal_longest_name_in_every_location():
 def legal_longest_path_in_every_module():
     run = Builder()
     run.define({TEXTS: 1, MODULES: ROWS, SYMBOLS: ROWS, LOCATIONS: ROWS}, {
-        10: strings("x" * LONGEST), 16: same(2), 17: same(1), 18: list(range(ROWS)), 25: same(1),
-        26: same(2)})
+        10: strings("x" * LONGEST), 16: same(2), 17: same(1), 25: same(1), 26: same(2)})
     run.flat_profile(ROWS)
     return run.end()
 
