@@ -45,7 +45,9 @@ sub add_processes {
     $file->add_stamped( 10, $mapping, time => 3, misc => 2 | 1 << 14 );
     $file->add_stamped( $_, $file->bytes( 'L4 Q', 12, 10, 12, 11, 4 ), time => 4 ) for 7, 4;
     $file->add_stamped( 17, $file->bytes( 'Q L S S a8', $KERNEL - 64, 64, 1, 0, 'bpf' ), time => 5 );
-    $file->add( 67, 2, $file->bytes( 'l a24 a12', -1, 'another', '/other' ) );
+    $file->add( 67, 1, $file->bytes( 'l a24 a12', -1, 'another', '/vmlinux' ) );
+    $file->add( 65, 0, $file->bytes( 'Q a8', 2, 'a:b' ) );
+    $file->add( 80, 0, $file->bytes( 'Q L L L L', 17, 1, 0, 0, 2 ) );
     return;
 }
 
@@ -54,6 +56,7 @@ sub add_troubles {
     $file->lost( time => 20, count => 7 );
     $file->throttle( time => 25 );
     $file->lost_samples( time => $_, count => 9 ) for 30, 0;
+    $file->lost_samples( count => 2, misc => 1 << 15 );
     $file->add( 71, 0, $file->bytes( 'Q5', 8, 0, 0, 0, 0 ) );
     $file->{data} .= 'AUX data';
     return;
@@ -63,8 +66,8 @@ sub add_troubles {
 my @SAMPLES = (
     [ {}, q{} ],
     [ { more => 0x20 }, 'Q7', 6, -128, $KERNEL + 9, -512, $CODE + 0x1200, $CODE + 0x1300, 0x1010 ],
-    [ { more => 0x10, read_format => 0x1c }, 'Q7', 2, 10, 100, 0, 3, 101, 0 ],
-    [ { more => 0x4c00 }, 'L a4 Q5', 4, 'abcd', 1, 7, 8, 9, 55 ],
+    [ { more => 0x10, read_format => 0x1f, flag_bits => [1] }, 'Q9', 2, 5, 5, 10, 100, 0, 3, 101, 0 ],
+    [ { more => 0x4c00, branch_type => 1 << 17 }, 'L a4 Q6', 4, 'abcd', 1, 0, 7, 8, 9, 55 ],
     [
         { more => 0x3020, regs_user => 0x1c0 },
         'Q14', 0, 2, 0x7010, 0x7000, $CODE + 0x1200,
@@ -93,7 +96,7 @@ sub counted {
     $file->add( 78, 0, $file->bytes( 'Q Q a8', 0, 100, 'msec' ) );
     $file->add( 78, 0, $file->bytes( 'Q Q d',  1, 100, 1e-6 ) );
     $file->add( 80, 0, $file->bytes( 'Q L L L a4', 16, 1, 1, 4, 'sw' ) );
-    $file->add( 80, 0, $file->bytes( 'Q L L L L',  17, 1, 0, 0, 1 ) );
+    $file->add( 78, 0, $file->bytes( 'Q Q a8', 2, 100, 'named' ) );
     $file->add( 80, 0, $file->bytes( 'Q L L Q Q',  29, 1, 1, 1e18, 5 ) );
     for my $round ( 0, 1 ) {
         $file->add( 76, 0, $file->bytes( 'Q L L Q3', 100, 0, 0, ( 50 << $round ) x 3 ) );
