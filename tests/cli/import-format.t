@@ -3,8 +3,9 @@
 
 use strict;
 use warnings;
+use Cwd qw(getcwd);
 use PerfData;
-use Tally qw(tally run csv_rows slurp spew);
+use Tally qw(tally run csv_rows slurp spew workload);
 use Test::More;
 
 plan skip_all => 'this Perl has no 64-bit integers' if length pack( 'J', 0 ) < 8;
@@ -148,6 +149,20 @@ subtest 'off-CPU samples show nothing that perf made up' => sub {
         is_deeply table( intervals => 'end_ns' ), [50], 'the run ends at its last real time';
         is_deeply table( totals => qw(sampled unit) ), ['10000 ns'], 'the periods are times';
     }
+};
+
+subtest 'names stay right across more files than can be open or remembered' => sub {
+    my $file = PerfData->new( events => [ { name => 'e' } ] );
+    my @turns = ( 1 .. 1100, 1 .. 1100 );
+    symlink workload('idle'), "lib$_" for 1 .. 1100;
+    for my $time ( 1 .. @turns ) {
+        my $path = getcwd . "/lib$turns[ $time - 1 ]";
+        $file->mmap( time => $time, start => 0x1000, length => 0x1000, path => $path );
+        $file->sample( time => $time, ip => 0x1010 );
+    }
+    import_bytes( $file->file_bytes, '--trust-paths' );
+    is_deeply [ map { /(\d+)\z/ } @{ table( samples => 'module' ) } ], \@turns,
+      'each sample is in the file that was mapped last';
 };
 
 my $newer = PerfData->new( events => [ { name => 'e', more => 0x10, read_format => 1 << 9 } ] );

@@ -21,13 +21,16 @@ struct declared_id {
     char text[BUILD_ID_TEXT_SIZE];
 };
 
+typedef ARRAY(struct image *) image_list;
+
 struct binaries {
     struct binaries_options options;
     struct debug_search search;
-    ARRAY(struct image *) images;
+    image_list images;
     struct hash_index index;
-    size_t idle_images;
-    size_t open_files;
+    /* These two are short, while a JIT's process may have an image for each method. */
+    image_list idle;
+    image_list open;
     size_t open_file_limit;
     uint64_t ticks; /* gives serials, and the order of use */
     struct interner declared_paths;
@@ -57,6 +60,13 @@ const struct binaries_options *binaries_options(const struct binaries *binaries)
     return &binaries->options;
 }
 
+static void take_out(image_list *list, const struct image *image)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == image)
+            list->items[i] = list->items[--list->count];
+}
+
 static void close_file(struct binaries *binaries, struct image *image)
 {
     if (!image->binary)
@@ -64,7 +74,7 @@ static void close_file(struct binaries *binaries, struct image *image)
     binary_close(image->binary);
     image->binary = NULL;
     image->state = IMAGE_UNTRIED;
-    binaries->open_files--;
+    take_out(&binaries->open, image);
 }
 
 static void drop_image(struct binaries *binaries, struct image *image)
@@ -89,6 +99,8 @@ void binaries_close(struct binaries *binaries)
     while (binaries->images.count)
         drop_image(binaries, binaries->images.items[binaries->images.count - 1]);
     array_free(&binaries->images);
+    array_free(&binaries->idle);
+    array_free(&binaries->open);
     hash_index_free(&binaries->index);
     interner_free(&binaries->declared_paths);
     array_free(&binaries->declared_ids);
@@ -136,26 +148,13 @@ struct kallsyms *binaries_running_kernel(struct binaries *binaries)
     return binaries->running_kernel;
 }
 
-static struct image *least_recently_used(const struct binaries *binaries,
-                                         bool (*qualifies)(const struct image *))
+static struct image *least_recently_used(const image_list *list)
 {
-    struct image *oldest = NULL;
-    for (size_t i = 0; i < binaries->images.count; i++) {
-        struct image *image = binaries->images.items[i];
-        if (qualifies(image) && (!oldest || image->last_used < oldest->last_used))
-            oldest = image;
-    }
+    struct image *oldest = list->items[0];
+    for (size_t i = 1; i < list->count; i++)
+        if (list->items[i]->last_used < oldest->last_used)
+            oldest = list->items[i];
     return oldest;
-}
-
-static bool is_idle(const struct image *image)
-{
-    return !image->users;
-}
-
-static bool is_open(const struct image *image)
-{
-    return image->binary;
 }
 
 static void set_build_id(struct image *image, const char *build_id)
@@ -165,8 +164,8 @@ static void set_build_id(struct image *image, const char *build_id)
 
 static void open_file(struct binaries *binaries, struct image *image)
 {
-    if (binaries->open_files >= binaries->open_file_limit)
-        close_file(binaries, least_recently_used(binaries, is_open));
+    if (binaries->open.count >= binaries->open_file_limit)
+        close_file(binaries, least_recently_used(&binaries->open));
 
     image->unchanged_ns = clock_now_ns(CLOCK_REALTIME);
     if (!binaries->options.live) {
@@ -182,7 +181,7 @@ static void open_file(struct binaries *binaries, struct image *image)
     }
     if (!image->binary)
         return;
-    binaries->open_files++;
+    must(array_push(&binaries->open, image));
     /* The file's own is whole, where perf's may be cut or padded. A trusted path proves none. */
     if (binaries->options.live || *image->build_id)
         set_build_id(image, binary_build_id(image->binary));
@@ -278,7 +277,8 @@ struct image *image_acquire(struct binaries *binaries, enum image_kind kind,
     struct image *image = find_image(binaries, &wanted);
     if (image) {
         free(wanted.path);
-        binaries->idle_images -= is_idle(image);
+        if (!image->users)
+            take_out(&binaries->idle, image);
     } else {
         image = add_image(binaries, &wanted);
     }
@@ -304,8 +304,12 @@ struct image *image_acquire(struct binaries *binaries, enum image_kind kind,
 
 void image_release(struct binaries *binaries, struct image *image)
 {
-    if (--image->users || ++binaries->idle_images <= IDLE_IMAGES)
+    if (--image->users)
         return;
-    drop_image(binaries, least_recently_used(binaries, is_idle));
-    binaries->idle_images--;
+    must(array_push(&binaries->idle, image));
+    if (binaries->idle.count <= IDLE_IMAGES)
+        return;
+    struct image *oldest = least_recently_used(&binaries->idle);
+    take_out(&binaries->idle, oldest);
+    drop_image(binaries, oldest);
 }
