@@ -147,12 +147,12 @@ subtest 'off-CPU samples show nothing that perf made up' => sub {
         is_deeply table( samples => qw(time_ns cpu tid period offset) ),
           [ '50  11 5000 0x10', '  11 5000 0x10' ], 'a sum has no time, and no sample has a CPU';
         is_deeply table( intervals => 'end_ns' ), [50], 'the run ends at its last real time';
-        is_deeply table( totals => qw(sampled unit) ), ['10000 ns'], 'the periods are times';
+        is_deeply table( totals    => qw(sampled unit) ), ['10000 ns'], 'the periods are times';
     }
 };
 
 subtest 'names stay right across more files than can be open or remembered' => sub {
-    my $file = PerfData->new( events => [ { name => 'e' } ] );
+    my $file  = PerfData->new( events => [ { name => 'e' } ] );
     my @turns = ( 1 .. 1100, 1 .. 1100 );
     symlink workload('idle'), "lib$_" for 1 .. 1100;
     for my $time ( 1 .. @turns ) {
@@ -163,6 +163,14 @@ subtest 'names stay right across more files than can be open or remembered' => s
     import_bytes( $file->file_bytes, '--trust-paths' );
     is_deeply [ map { /(\d+)\z/ } @{ table( samples => 'module' ) } ], \@turns,
       'each sample is in the file that was mapped last';
+};
+
+subtest 'every part of a folder is read, whatever its number' => sub {
+    mkdir 'folder';
+    spew( 'folder/data', two_events()->file_bytes );
+    spew( "folder/data.$_", two_events()->{data} ) for 0, 2, 'old';
+    tally(qw(import folder -o a.tally --force));
+    is_deeply table( totals => 'samples' ), [ 6, 3 ], 'there are the samples of three files';
 };
 
 my $newer = PerfData->new( events => [ { name => 'e', more => 0x10, read_format => 1 << 9 } ] );

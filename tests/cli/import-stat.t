@@ -118,7 +118,8 @@ my @CASES = (
     ],
     [ 'so does a repeated event', "5,,a,9,100.00\n6,,a,9,100.00\n", '1 a 5 exact', '2 a 6 exact' ],
     [
-        'but only the first event', "5,,a,9,100.00\n6,,b,9,100.00\n7,,b,9,100.00\n",
+        'but only the first event',
+        "5,,a,9,100.00\n6,,b,9,100.00\n7,,b,9,100.00\n",
         '1 a 5 exact', '1 b 6 exact', '1 b 7 exact'
     ],
     [ 'a footer is no cut line', "5,,a,9,100.00\nSource: the lab", '1 a 5 exact' ],
@@ -152,19 +153,24 @@ is_deeply totals("$INTERVALS     3.0000"), ['1 a 11 at_least'], 'a cut line leav
 is import_text("$INTERVALS     3.0000")->{exit}, 3, 'and the import incomplete';
 
 my @DOUBTS = (
-    [ "5,,a,9,100\n6,,a,9,100\n", qr/line 2 starts over/, '1 a 5 exact', '2 a 6 exact' ],
+    [ "5,,a,9,100\n6,,a,9,100\n", qr/line 2 starts over/,          '1 a 5 exact', '2 a 6 exact' ],
     [ "# started on\n5,,a,9,100\n6,,a,9,100\n", qr/\A[^\n]*wrote/, '1 a 5 exact', '1 a 6 exact' ],
     [
-        "5,,a,9,100\n6,,b,9,100\n7,,b,9,100\n", qr/line 3 repeats b/,
+        "5,,a,9,100\n6,,b,9,100\n7,,b,9,100\n",
+        qr/line 3 repeats b/,
         '1 a 5 exact', '1 b 6 exact', '1 b 7 exact'
     ],
     [ "3.457E+09,,a,9,100\n", qr/exponent/, '1 a 3457000000 estimated' ],
     [
-        "0.5,5,,a,9,100\n0.5,6,,b,9,100\n1.5,7,,a,9,100\n", qr/no row for b/,
+        "0.5,5,,a,9,100\n0.5,6,,b,9,100\n1.5,7,,a,9,100\n",
+        qr/no row for b/,
         '1 a 12 exact', '1 b 6 at_least'
     ],
-    [ "0.5,5,,a,9,100\n1.5,6,,a,1\n2.5,7,,a,9,100\n", qr/line 2 names an event/, '1 a 12 at_least' ],
-    [ "x-1,5,,a,9,100\n,-2,6,,a,9,100\n",             qr/line 2 names an event/, '1 a 5 at_least' ],
+    [
+        "0.5,5,,a,9,100\n1.5,6,,a,1\n2.5,7,,a,9,100\n", qr/line 2 names an event/,
+        '1 a 12 at_least'
+    ],
+    [ "x-1,5,,a,9,100\n,-2,6,,a,9,100\n", qr/line 2 names an event/, '1 a 5 at_least' ],
 );
 
 for my $doubt (@DOUBTS) {
@@ -175,13 +181,13 @@ for my $doubt (@DOUBTS) {
 
 my @REFUSALS = (
     [ "0,55,,a,9,100.0\n1,66,,b,9,100.0\n", qr/line 1 .*"0,55" may be a fraction, or/ ],
-    [ "5,,a,9,100.00\n#N/A,,b,9,100.00\n", qr/line 2 \(b\).*is not a count/ ],
-    [ "5,,a,9,100.00\n6,,b,9,NaN,,\n",     qr/line 2 \(b\).*"NaN" is not the percentage/ ],
-    [ "0.020100001,NaN,msec,a,9,100.00\n", qr/line 1 \(a\).*"NaN" is not a count/ ],
-    [ "5;;a;9;100\n1.076;;b;9;100\n",      qr/line 2 \(b\).*"1[.]076" is ambiguous/ ],
-    [ "10,5,msec,task-clock,9,100,0,,\n",  qr/line 1 .*"10,5".*dropped a zero/ ],
-    [ "5,,a,9,100.00\n####,,b,9,100.00\n", qr/line 2 \(b\).*"####" is not a count/ ],
-    [ "5,,a,9,100.00\n,,b,9,100.00\n",     qr/line 2 \(b\).*"" is not a count/ ],
+    [ "5,,a,9,100.00\n#N/A,,b,9,100.00\n",  qr/line 2 \(b\).*is not a count/ ],
+    [ "5,,a,9,100.00\n6,,b,9,NaN,,\n",      qr/line 2 \(b\).*"NaN" is not the percentage/ ],
+    [ "0.020100001,NaN,msec,a,9,100.00\n",  qr/line 1 \(a\).*"NaN" is not a count/ ],
+    [ "5;;a;9;100\n1.076;;b;9;100\n",       qr/line 2 \(b\).*"1[.]076" is ambiguous/ ],
+    [ "10,5,msec,task-clock,9,100,0,,\n",   qr/line 1 .*"10,5".*dropped a zero/ ],
+    [ "5,,a,9,100.00\n####,,b,9,100.00\n",  qr/line 2 \(b\).*"####" is not a count/ ],
+    [ "5,,a,9,100.00\n,,b,9,100.00\n",      qr/line 2 \(b\).*"" is not a count/ ],
     [ " Performance counter stats for 'ls':\n\n   1,076      page-faults\n", qr/with -x/ ],
     [ "name,age\nsomeone,40\n",                                              qr/neither/ ],
     [ q{},                                                                   qr/empty/ ],

@@ -46,19 +46,20 @@ static void check_copy(const uint8_t *bytes, size_t size, const struct walk_resu
     buffer_free(&copy);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    uint8_t *bytes = memcpy(must_alloc(size, 1), input, size);
-    chunks_repair(bytes, size);
-    /* The size chooses the options, so that every input is also a file for the commands. */
+    uint8_t *repaired = memcpy(must_alloc(size, 1), bytes, size);
+    chunks_repair(repaired, size);
+    /* The size chooses the options, so that an input is nothing but a recording. */
     if (size % 2) {
-        walk_recording(bytes, size, size / 2 & TALLY_FIELD_ALL, size / 2 % (2 * PROFILE_NO_STACKS));
+        walk_recording(repaired, size, size / 2 & TALLY_FIELD_ALL,
+                       size / 2 % (2 * PROFILE_NO_STACKS));
     } else {
-        struct walk_result whole = walk_recording(bytes, size, TALLY_FIELD_ALL, PROFILE_COMM);
+        struct walk_result whole = walk_recording(repaired, size, TALLY_FIELD_ALL, PROFILE_COMM);
         if (size % 4 == 0 && whole.status == TALLY_END && whole.runs)
-            check_copy(bytes, size, &whole);
+            check_copy(repaired, size, &whole);
     }
-    free(bytes);
+    free(repaired);
     return 0;
 }
 

@@ -33,20 +33,20 @@ my ( $KERNEL, $CODE ) = ( 0xffff_ffff << 32, 0x40_0000 );
 
 sub add_processes {
     my ($file) = @_;
-    my $id = pack 'C x3 a20', 20, 'a build ID';
+    my $id     = pack 'C x3 a20', 20, 'a build ID';
     $file->comm( time => 1, name => 'demo', misc => 1 << 13 );
     $file->mmap( time => 2, start => $CODE, length => 0x4000, path => '/program' );
-    $file->mmap( time => 2, start => 0x9000, length => 0x1000, path => $_ )
-      for '[vdso]', '//anon';
+    $file->mmap( time => 2, start => 0x9000, length => 0x1000, path => $_ ) for '[vdso]', '//anon';
     $file->add_stamped( 1, $file->bytes( 'l l Q3', -1, 0, $KERNEL, 1 << 20, $KERNEL ) . $_,
         misc => 1 )
       for map { PerfData::padded($_) } '[kernel.kallsyms]_text', '/lib/a.ko';
     my $mapping = $file->bytes( 'L L Q3 a24 L L a8', 10, 11, 0x1000, 0x1000, 0, $id, 5, 2, '/lib' );
     $file->add_stamped( 10, $mapping, time => 3, misc => 2 | 1 << 14 );
     $file->add_stamped( $_, $file->bytes( 'L4 Q', 12, 10, 12, 11, 4 ), time => 4 ) for 7, 4;
-    $file->add_stamped( 17, $file->bytes( 'Q L S S a8', $KERNEL - 64, 64, 1, 0, 'bpf' ), time => 5 );
+    $file->add_stamped( 17, $file->bytes( 'Q L S S a8', $KERNEL - 64, 64, 1, 0, 'bpf' ),
+        time => 5 );
     $file->add( 67, 1, $file->bytes( 'l a24 a12', -1, 'another', '/vmlinux' ) );
-    $file->add( 65, 0, $file->bytes( 'Q a8', 2, 'a:b' ) );
+    $file->add( 65, 0, $file->bytes( 'Q a8',      2,  'a:b' ) );
     $file->add( 80, 0, $file->bytes( 'Q L L L L', 17, 1, 0, 0, 2 ) );
     return;
 }
@@ -66,14 +66,20 @@ sub add_troubles {
 my @SAMPLES = (
     [ {}, q{} ],
     [ { more => 0x20 }, 'Q7', 6, -128, $KERNEL + 9, -512, $CODE + 0x1200, $CODE + 0x1300, 0x1010 ],
-    [ { more => 0x10, read_format => 0x1f, flag_bits => [1] }, 'Q9', 2, 5, 5, 10, 100, 0, 3, 101, 0 ],
+    [
+        { more => 0x10, read_format => 0x1f, flag_bits => [1] },
+        'Q9', 2, 5, 5, 10, 100, 0, 3, 101, 0
+    ],
     [ { more => 0x4c00, branch_type => 1 << 17 }, 'L a4 Q6', 4, 'abcd', 1, 0, 7, 8, 9, 55 ],
     [
         { more => 0x3020, regs_user => 0x1c0 },
         'Q14', 0, 2, 0x7010, 0x7000, $CODE + 0x1200,
         56, ( map { $CODE + 0x1100 + 0x40 * $_ } 1 .. 7 ), 56
     ],
-    [ { more => 0x400, name => 'offcpu-time', config => 10 }, 'L3 Q4 x4', 44, 10, 11, 5, 2, -512, 1 ],
+    [
+        { more => 0x400, name => 'offcpu-time', config => 10 },
+        'L3 Q4 x4', 44, 10, 11, 5, 2, -512, 1
+    ],
 );
 
 sub sampled {
@@ -93,11 +99,11 @@ sub sampled {
 sub counted {
     my $file = PerfData->new( events => [ { name => 'clock', config => 1, period => 0 } ] );
     $file->add( 75, 0, $file->bytes('Q') );
-    $file->add( 78, 0, $file->bytes( 'Q Q a8', 0, 100, 'msec' ) );
-    $file->add( 78, 0, $file->bytes( 'Q Q d',  1, 100, 1e-6 ) );
-    $file->add( 80, 0, $file->bytes( 'Q L L L a4', 16, 1, 1, 4, 'sw' ) );
-    $file->add( 78, 0, $file->bytes( 'Q Q a8', 2, 100, 'named' ) );
-    $file->add( 80, 0, $file->bytes( 'Q L L Q Q',  29, 1, 1, 1e18, 5 ) );
+    $file->add( 78, 0, $file->bytes( 'Q Q a8',     0,  100, 'msec' ) );
+    $file->add( 78, 0, $file->bytes( 'Q Q d',      1,  100, 1e-6 ) );
+    $file->add( 80, 0, $file->bytes( 'Q L L L a4', 16, 1,   1, 4, 'sw' ) );
+    $file->add( 78, 0, $file->bytes( 'Q Q a8',     2,  100, 'named' ) );
+    $file->add( 80, 0, $file->bytes( 'Q L L Q Q',  29, 1,   1, 1e18, 5 ) );
     for my $round ( 0, 1 ) {
         $file->add( 76, 0, $file->bytes( 'Q L L Q3', 100, 0, 0, ( 50 << $round ) x 3 ) );
         $file->add( 77, 0, $file->bytes( 'Q Q', $round, 100 << $round ) );
@@ -123,7 +129,7 @@ for my $path ( grep { -s $_ <= 8192 } glob 'testdata/*.tally testdata/*/*.tally'
 write_seeds(
     perf_data => map { ( $_->file_bytes, $_->pipe_bytes ) } ( map { sampled($_) } @SAMPLES ),
     sampled( $SAMPLES[1], big_endian => 1, long_size => 4, attr_size => 64 ),
-    sampled( $SAMPLES[4], arch       => 'aarch64' ),
+    sampled( $SAMPLES[4], arch => 'aarch64' ),
     counted(), compressed(81), compressed(83)
 );
 
@@ -142,12 +148,15 @@ write_seeds(
     $COUNTS =~ tr/./,/r,
     $COUNTS =~ s/(.+)/"$1"\r/gr,
     "\xff\xfe" . $COUNTS =~ tr/,/\t/r =~ s/(.)/$1\0/gsr,
-    "1.0,CPU0,5,,a,9,100.00\n1.0,CPU1,6,,a,9,100.00\n2.0,CPU0,7,,a,9,90.00\nsummary,CPU0,12,,a,9,95\n",
+"1.0,CPU0,5,,a,9,100.00\n1.0,CPU1,6,,a,9,100.00\n2.0,CPU0,7,,a,9,90.00\nsummary,CPU0,12,,a,9,95\n",
     "S0-D0-C0,2,5.25,Joules,power/pkg/,/group,1.42%,9,100.00\nx y-11,6,,a,9,100.00\n",
     "\"1,076\",,a\n1.2E+11,ns,duration_time,9,100\n7,page-faults\n",
 );
-write_words( perf_stat => '<not counted>', '<not supported>', '# started on ',
-    qw(CPU S0 N0 summary msec ns user_time system_time 100.00 E+ 18446744073709551615) );
+write_words(
+    perf_stat => '<not counted>',
+    '<not supported>', '# started on ',
+    qw(CPU S0 N0 summary msec ns user_time system_time 100.00 E+ 18446744073709551615)
+);
 
 write_seeds(
     events => qw[L1-dcache-load-misses r0xc0:u sched:*:k imc/config=4/ power/energy-pkg/],
@@ -155,5 +164,7 @@ write_seeds(
     'mem:4096/8:w:u,mem:0x10/1:r/period=5/',    q{faults/period=100M/,cs/freq=99,name='a,b'/:ppD},
     '{cycles,mem-stores,task-clock}:S,{slots}', 'cpu_atom/cycles/,probe_app:tick,syscalls:*',
 );
-write_words( events => qw(config1= config2= future cpu_core software armv8_cortex_a55 LLC dTLB
-      prefetch 0xffffffffffffffff 18446744073709551615) );
+write_words(
+    events => qw(config1= config2= future cpu_core software armv8_cortex_a55 LLC dTLB
+      prefetch 0xffffffffffffffff 18446744073709551615)
+);

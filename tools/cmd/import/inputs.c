@@ -6,6 +6,7 @@
 #include "support/memory.h"
 #include "support/number.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -100,13 +101,32 @@ static bool add_part(struct import_input *input, char *path, const char *output_
     return exists;
 }
 
+static int is_part(const struct dirent *entry)
+{
+    const char *number = strncmp(entry->d_name, "data.", 5) ? "" : entry->d_name + 5;
+    return *number && !number[strspn(number, "0123456789")];
+}
+
+static void add_parts(struct import_input *input, const char *folder, const char *output_path)
+{
+    struct dirent **parts;
+    int count = scandir(folder, &parts, is_part, alphasort);
+    if (count < 0)
+        fail("cannot list %s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        if (!add_part(input, must_format("%s/%s", folder, parts[i]->d_name), output_path))
+            fail("cannot open %s/%s: %s", folder, parts[i]->d_name, strerror(ENOENT));
+        free(parts[i]);
+    }
+    free((void *)parts);
+}
+
 static void add_folder(struct import_input *input, const char *folder, const char *output_path)
 {
     if (!add_part(input, must_format("%s/data", folder), output_path))
         fail("%s is a folder, and not one that perf record made: it has no file named data",
              folder);
-    for (unsigned part = 0; add_part(input, must_format("%s/data.%u", folder, part), output_path);)
-        part++;
+    add_parts(input, folder, output_path);
     input->kallsyms = must_format("%s/kcore_dir/kallsyms", folder);
     if (access(input->kallsyms, R_OK)) {
         free(input->kallsyms);
