@@ -158,13 +158,21 @@ write_words(
     qw(CPU S0 N0 summary msec ns user_time system_time 100.00 E+ 18446744073709551615)
 );
 
-write_seeds(
-    events => qw[L1-dcache-load-misses r0xc0:u sched:*:k imc/config=4/ power/energy-pkg/],
-    'cpu/event=0xa8,umask=1,inv,cmask=2/k',     'mem-loads,cpu/ldlat=30,per-unit,umask=2/',
-    'mem:4096/8:w:u,mem:0x10/1:r/period=5/',    q{faults/period=100M/,cs/freq=99,name='a,b'/:ppD},
-    '{cycles,mem-stores,task-clock}:S,{slots}', 'cpu_atom/cycles/,probe_app:tick,syscalls:*',
-);
+my @EVENT_LISTS = split /\n/, <<'END';
+L1-dcache-load-misses,r0xc0:u
+sched:*:k,probe_app:tick,syscalls:*/name=a/
+imc/config=4/,power/energy-pkg/,software/config=1/
+cpu/event=0xa8,umask=1,inv,cmask=2,config2=1/k,cpu/future=1/
+mem-loads,cpu/ldlat=30,per-unit,umask=2/,cpu/r1a8,cycles,mem-loads/
+mem:4096/8:w:u,mem:0x10/1:r/period=5/
+faults/period=100M/,cs/freq=99,name='a,b'/:ppD
+{cycles,mem-stores,task-clock}:S,{slots,cycles/name=c/}
+cpu_atom/cycles/,{cpu_core/cycles/,cpu_atom/cycles/}
+END
+
+# The length chooses the machine, so each list comes in four.
+write_seeds( events => map { ( $_, "$_ ", "$_  ", "$_   " ) } @EVENT_LISTS );
 write_words(
     events => qw(config1= config2= future cpu_core software armv8_cortex_a55 LLC dTLB
-      prefetch 0xffffffffffffffff 18446744073709551615)
+      prefetch duration_time 0xffffffffffffffff 18446744073709551615)
 );
