@@ -87,6 +87,7 @@ NAMED void deep(void)
 {
     volatile char room[65536];
     room[0] = 1;
+    __asm__ volatile("" : : "r"(room) : "memory"); /* or clang keeps only that byte */
     outer();
     sink += (unsigned)room[0];
 }
