@@ -3,6 +3,7 @@
 #include "base/array.h"
 
 #include <string.h>
+#include <zlib.h>
 
 struct signature {
     const char *bytes;
@@ -68,4 +69,18 @@ const char *mangled_or_unknown(const uint8_t *opening, size_t size)
         return MANGLED("it was converted to UTF-16");
     const char *reason = match(manglings, COUNT_OF(manglings), opening, size);
     return reason ? reason : "it is not a tally recording";
+}
+
+bool gained_carriage_returns(const struct chunk_header *header, const uint8_t *bytes, size_t size)
+{
+    uLong crc = 0;
+    size_t kept = 0;
+    size_t at = 0;
+    for (; at < size && kept < header->length; at++) {
+        if (bytes[at] == '\r' && at + 1 < size && bytes[at + 1] == '\n')
+            continue;
+        crc = crc32(crc, bytes + at, 1);
+        kept++;
+    }
+    return at > kept && kept == header->length && crc == header->payload_crc;
 }

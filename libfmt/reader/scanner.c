@@ -5,6 +5,7 @@
 
 enum {
     READ_SIZE = 64 << 10,
+    MOST_DIAGNOSES = 4, /* a text-mode transfer alters nearly every chunk, so a few will tell */
     /* Enough to get past any damaged first chunk, yet endless noise is refused quickly. */
     LONGEST_LEAD_IN = 4 * MAX_PAYLOAD
 };
@@ -139,6 +140,19 @@ static bool payload_is_sound(const struct scanner *scanner, const struct chunk_h
     return chunk_crc(payload, header->length) == header->payload_crc;
 }
 
+static bool diagnose(struct scanner *scanner, const struct chunk_header *header,
+                     struct failure *failure)
+{
+    if (scanner->is_mangled || scanner->diagnoses == MOST_DIAGNOSES)
+        return true;
+    scanner->diagnoses++;
+    if (!fill(scanner, CHUNK_HEADER_SIZE + (size_t)header->length + READ_SIZE, failure))
+        return false;
+    scanner->is_mangled = gained_carriage_returns(header, unread(scanner) + CHUNK_HEADER_SIZE,
+                                                  available(scanner) - CHUNK_HEADER_SIZE);
+    return true;
+}
+
 bool scanner_next(struct scanner *scanner, struct frame *frame, struct failure *failure)
 {
     *frame = (struct frame){.gap.offset = scanner->offset};
@@ -173,12 +187,12 @@ bool scanner_next(struct scanner *scanner, struct frame *frame, struct failure *
     if (payload_is_sound(scanner, &frame->header)) {
         frame->payload = unread(scanner) + CHUNK_HEADER_SIZE;
         advance(scanner, size);
-    } else {
-        scanner->unsound_end = scanner->offset + size;
-        if (scanner->unsound_end > scanner->suspect_until)
-            scanner->suspect_until = scanner->unsound_end;
+        return true;
     }
-    return true;
+    scanner->unsound_end = scanner->offset + size;
+    if (scanner->unsound_end > scanner->suspect_until)
+        scanner->suspect_until = scanner->unsound_end;
+    return diagnose(scanner, &frame->header, failure);
 }
 
 void scanner_free(struct scanner *scanner)

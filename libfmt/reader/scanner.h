@@ -32,6 +32,8 @@ struct scanner {
     bool found_header;
     uint64_t unsound_end;   /* the claimed end of the last frame, if that was unsound; else 0 */
     uint64_t suspect_until; /* the furthest that an unsound frame has claimed */
+    unsigned diagnoses;     /* how many unsound frames were checked for a text-mode transfer */
+    bool is_mangled;        /* one of them showed it */
     uint8_t opening[SCANNER_OPENING_SIZE];
     size_t opening_size;
 };

@@ -46,6 +46,8 @@ static void report(struct tally_reader *reader, enum tally_status status, struct
 static void report_gap(struct tally_reader *reader, enum tally_status status, const char *message)
 {
     struct frame *frame = &reader->frame;
+    if (status == TALLY_DAMAGED && reader->scanner.is_mangled)
+        message = "a text-mode transfer turned LF into CRLF; copy the file again as binary";
     report(reader, status, frame->gap, message);
     frame->gap = (struct gap){.offset = frame->offset};
 }

@@ -5,7 +5,7 @@ use warnings;
 use Conformance qw(conformance_cases reading_commands);
 use IO::Uncompress::Gunzip qw(gunzip);
 use JSON::PP qw(decode_json);
-use Tally qw(csv_rows slurp spew tally);
+use Tally qw(csv_rows slurp source_path spew tally);
 use Test::More;
 
 my @cases = conformance_cases();
@@ -38,6 +38,11 @@ subtest 'every command carries on past damage, says what is missing and exits wi
         spew( 'bad.tally', map { slurp( $case{$_}{path} ) } $name, 'good-example' );
         is_deeply commands_that_differ( 'bad.tally', 3, $words{$name} ), [], $name;
     }
+};
+
+subtest 'a real recording is told of a text-mode transfer that spared its sync markers' => sub {
+    spew( 'mangled.tally', slurp( source_path('testdata/v1/small.tally') ) =~ s/(?<!\r)\n/\r\n/gr );
+    like tally(qw(stat mangled.tally))->{err}, qr/text-mode transfer.*again as binary/, 'with the cure';
 };
 
 subtest 'every command says what a file is that it cannot read' => sub {

@@ -1,5 +1,7 @@
 """Files that were sound once: torn, flipped, spliced or mangled."""
 
+import re
+
 from chunks import SUCCESS
 from model import LOST_FRAME, LOST_THREAD, Description, Outcome, Thread
 from scene import COPY, EMIT, MAIN, PARSE, WORKER, count, ending, new_run, phase, sample, whole_run
@@ -192,3 +194,12 @@ def bad_text_mode_to_unix(case):
 
 def bad_text_mode_to_windows(case):
     mangled(case, b"\n", b"\r\n", "LF became CRLF")
+
+
+def bad_text_mode_that_spares_crlf(case):
+    """It leaves the sync markers whole, so this is damage rather than no recording."""
+    run = new_run()
+    case.read(run.segment())
+    case.pass_over(re.sub(rb"(?<!\r)\n", b"\r\n", bytes(run.end(samples=[sample(1, MAIN)]))),
+                   "a text-mode transfer turned LF into CRLF; copy the file again as binary")
+    case.end_run()
