@@ -122,6 +122,11 @@ my @CASES = (
         "5,,a,9,100.00\n6,,b,9,100.00\n7,,b,9,100.00\n",
         '1 a 5 exact', '1 b 6 exact', '1 b 7 exact'
     ],
+    [
+        'a line that two separators fit takes that of the row before',
+        "4,,z,9,100\n${BANNER}5,,a,9,100,x-1;6;;b;9;100\n7;;c;9;100\n",
+        '1 z 4 exact', '2 a 5 exact', '2 c 7 exact'
+    ],
     [ 'a footer is no cut line', "5,,a,9,100.00\nSource: the lab", '1 a 5 exact' ],
     [
         'and not under a banner',

@@ -24,8 +24,11 @@ static bool next_row(struct stat_file *file, const char *step, struct stat_row *
 {
     const char *line = line_reader_next(&file->lines);
     const struct window *window = &file->lines.window;
-    if (!line)
-        return window->error && job_fail(file->job, "cannot read it: %s", strerror(window->error));
+    if (!line) {
+        if (window->error)
+            job_fail(file->job, "cannot read it: %s", strerror(window->error));
+        return false;
+    }
     if (file->lines.number % PROGRESS_LINES == 0)
         job_progress(file->job, step, window->offset, window->end);
     *row = stat_row_parse(&file->parser, line);
@@ -192,7 +195,9 @@ static bool import_run(struct stat_file *file)
     struct stat_run run = {file->job};
     struct line_place start = line_reader_place(&file->lines);
     struct foreign_lines foreign = {0};
+    char separator = file->parser.separator;
     bool going = take_rows(file, &run, UINT64_MAX, &foreign);
+    file->parser.separator = separator; /* so that both passes read a doubtful line alike */
     if (going && run.has_rows)
         going = write_run(file, &run, start, foreign);
     else if (going && run.banner)

@@ -20,11 +20,11 @@ static void add_cell(void *bytes, size_t size, void *context)
     const char *cell = must_have(arena_copy(&parser->arena, text, size));
 
     /* Under -x' ', perf's two remarks fall apart at their own space. */
-    const char **last = parser->cells.count ? &parser->cells.items[parser->cells.count - 1] : NULL;
-    if (last && !strcmp(*last, "<not"))
-        *last = strcmp(cell, "counted>") ? "<not supported>" : "<not counted>";
-    else
-        must(array_push(&parser->cells, cell));
+    if (parser->cells.count && !strcmp(parser->cells.items[parser->cells.count - 1], "<not")) {
+        parser->cells.count--;
+        cell = strcmp(cell, "counted>") ? "<not supported>" : "<not counted>";
+    }
+    must(array_push(&parser->cells, cell));
 }
 
 static int is_never_space(unsigned char character)

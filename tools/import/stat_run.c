@@ -259,6 +259,8 @@ bool stat_run_take(struct stat_run *run, const struct stat_row *row, uint64_t li
     event->interval = run->interval;
     if (row->value_kind == VALUE_NOT_SUPPORTED)
         return true;
+    if (run->is_writing && !event->factor)
+        return job_fail(run->job, "line %" PRIu64 " changed while the file was read", line);
     event->described.flags = 0;
     if (!(event->sum.known & TALLY_READING_VALUE) && !run->is_writing)
         choose_unit(run, row, event);
