@@ -114,7 +114,6 @@ static void test_damage(const char *path, unsigned rounds)
     array_free(&parts);
 }
 
-/* An argument sets the rounds of damage, for a longer search. */
 /* The loader lists the program first. */
 static int take_first_bias(struct dl_phdr_info *object, size_t size, void *bias)
 {
@@ -123,6 +122,7 @@ static int take_first_bias(struct dl_phdr_info *object, size_t size, void *bias)
     return 1;
 }
 
+/* An argument sets the rounds of damage, for a longer search. */
 int main(int argc, char **argv)
 {
     char *path = scratch_path();

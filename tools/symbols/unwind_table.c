@@ -10,6 +10,9 @@ void unwind_table_load_eh_frame(struct unwind_table *table, struct elf_file *fil
 {
     if (!file || !file->has_code)
         return;
+    /* Without the section libdw loads the whole file, and libelf then leaks the sections it has. */
+    if (!elf_file_section(file, ".eh_frame") && elf_nextscn(file->elf, NULL))
+        return;
     table->eh_frame = dwarf_getcfi_elf(file->elf);
     if (table->eh_frame && !elf_file_is_unchanged(file)) {
         dwarf_cfi_end(table->eh_frame);
