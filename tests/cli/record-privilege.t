@@ -4,7 +4,7 @@ use strict;
 use warnings;
 use File::Copy qw(cp);
 use Test::More;
-use Tally qw(csv_rows have_program helper output_of run tally workload);
+use Tally    qw(csv_rows have_program helper output_of run tally workload);
 use Recorder qw(samples_by totals_of unprivileged why_not_recording why_not_unprivileged);
 
 subtest 'where the call is forbidden' => sub {
@@ -40,18 +40,26 @@ subtest 'an ordinary user' => sub {
       [ q{}, 'not_counted' ], 'migrations are not shown as 0';
     like output_of(qw(tally stat half.tally)), qr/^page-faults .*exact, user mode only/m,
       'a count that lacks the kernel says so';
+    is_deeply [ map { totals_of( 'half.tally', $_ )->{kernel_denied} } qw(page-faults task-clock) ],
+      [ 1, 0 ], 'in the table too, where a clock is whole';
+    like run(qw(tally stat -x ; half.tally))->{err}, qr/user mode only/,
+      'and beside perf\'s columns';
 
-    unprivileged( qw(./tally-record -n -o naps.tally), $^X, '-e',
-        'select undef, undef, undef, 0.002 for 1 .. 50' );
+    unprivileged( qw(./tally-record -n -o naps.tally),
+        $^X, '-e', 'select undef, undef, undef, 0.002 for 1 .. 50' );
     cmp_ok totals_of( 'naps.tally', 'context-switches' )->{total}, '>=', 50,
       'context switches are counted';
     like output_of(qw(tally stat naps.tally)), qr/context-switches.*rusage/, 'by rusage';
 
-    unprivileged( qw(sh -c), 'ulimit -l 0; exec "$@"',
-        qw(sh ./tally-record -e page-faults -c 1 -o small.tally ./pages 500) );
+    unprivileged(
+        qw(sh -c),
+        'ulimit -l 0; exec "$@"',
+        qw(sh ./tally-record -e page-faults -c 1 -o small.tally ./pages 500)
+    );
     is samples_by( 'function', 'small.tally' )->{touch_first}, 500,
       'rings shrink to fit the limit on locked memory';
-    $result = unprivileged( qw(sh -c), 'ulimit -l 0; exec "$@"', qw(sh ./tally-record -m 64M true) );
+    $result =
+      unprivileged( qw(sh -c), 'ulimit -l 0; exec "$@"', qw(sh ./tally-record -m 64M true) );
     like $result->{err}, qr/locked memory; lower -m/, 'unless their size was chosen';
 
     $result = unprivileged(qw(./tally-record -e page-faults:k true));
@@ -69,7 +77,8 @@ subtest 'a setuid program loses its counters, which makes totals lower bounds' =
     plan skip_all => 'setuid has no effect here' if run(qw(./id -u))->{out} !~ /^65534$/;
 
     my @through_shell = ( qw(sh -c), './spin 300; true' );
-    for my $arguments ( [qw(./spin 1)], [qw(-n ./spin 1)], \@through_shell, [ '-n', @through_shell ] )
+    for
+      my $arguments ( [qw(./spin 1)], [qw(-n ./spin 1)], \@through_shell, [ '-n', @through_shell ] )
     {
         like tally( 'record', @{$arguments} )->{err}, qr/setuid/, "record @{$arguments} says so";
         isnt totals_of( 'recording.tally', 'task-clock' )->{total_is}, 'exact',

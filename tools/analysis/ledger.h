@@ -138,6 +138,9 @@ struct ledger_interval ledger_between(const struct tally_run *run, size_t event,
                                       const struct tally_reading *later);
 
 /* The words of CSV and JSON. CAUSE_NONE is "". */
+/* The evidence of that name, which a run's description alone settles. */
+bool was_denied_kernel(const struct tally_run *run, size_t event);
+
 const char *total_is_name(enum total_is total_is);
 const char *unsampled_cause_name(enum unsampled_cause cause);
 const char *ledger_term_name(enum ledger_term term);

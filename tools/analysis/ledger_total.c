@@ -96,6 +96,11 @@ struct event_traits event_traits_of(const struct tally_run *run, size_t event)
     return traits;
 }
 
+bool was_denied_kernel(const struct tally_run *run, size_t event)
+{
+    return event_traits_of(run, event).was_denied_kernel;
+}
+
 bool reading_is_multiplexed(const struct tally_reading *reading, const struct event_traits *traits)
 {
     return traits->can_multiplex &&

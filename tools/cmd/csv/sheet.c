@@ -1,5 +1,6 @@
 #include "cmd/csv/sheet.h"
 
+#include "analysis/ledger.h"
 #include "analysis/profile.h"
 #include "support/memory.h"
 
@@ -29,6 +30,7 @@ static void survey_run(void *context, const struct input_item *item)
         const struct tally_event *event = run->events[i];
         uint32_t fields = item->event_selected[i] ? event->fields : 0;
         sheet->fields |= fields;
+        sheet->has_denied_kernel |= item->event_selected[i] && was_denied_kernel(run, i);
         if (!(event->flags & TALLY_EVENT_GROUP_MEMBER))
             group_is_read = fields & TALLY_FIELD_COUNTS;
         else if (group_is_read)

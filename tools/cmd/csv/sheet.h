@@ -19,6 +19,7 @@ struct sheet {
     struct interner label_keys;
     struct interner members; /* the names of events that are read with another's samples */
     uint32_t fields;         /* enum tally_field, of any selected event */
+    bool has_denied_kernel;  /* likewise */
 
     bool has_sampled_event; /* among those selected so far */
     struct arena run_arena; /* emptied as each run begins */

@@ -30,6 +30,8 @@ static void write_row(struct sheet *sheet, const struct tally_event *event,
     sheet_amount(sheet, ledger->terms[TERM_MULTIPLEXED], ledger->scale);
     sheet_amount(sheet, ledger->terms[TERM_UNSAMPLED], ledger->scale);
     csv_text(csv, unsampled_cause_name(ledger->unsampled_cause));
+    if (sheet->has_denied_kernel)
+        csv_unsigned(csv, ledger->evidence.was_denied_kernel);
     sheet_end_row(sheet);
 }
 
@@ -37,6 +39,8 @@ void write_totals_table(struct sheet *sheet)
 {
     sheet_fixed_columns(sheet, COLUMNS);
     sheet_survey(sheet);
+    if (sheet->has_denied_kernel)
+        csv_column(sheet->csv, "kernel_denied");
     if (!sheet_begin(sheet))
         return;
     for (const struct input_item *item; (item = sheet_next(sheet));) {

@@ -132,6 +132,7 @@ void print_separated(struct output *output, struct grouping *grouping, const cha
     struct row row = {output, separator, false};
     bool has_spread = false;
     bool has_bounds = false;
+    bool lacks_kernel = false;
     for (size_t i = 0; i < grouping->groups.count; i++)
         has_spread |= grouping->groups.items[i].runs.count > 1;
     for (size_t i = 0; i < grouping->groups.count; i++) {
@@ -144,9 +145,12 @@ void print_separated(struct output *output, struct grouping *grouping, const cha
                 continue;
             put_event(row, group, event, has_spread);
             has_bounds |= group->events.items[event].total_is == TOTAL_AT_LEAST;
+            lacks_kernel |= group->events.items[event].was_denied_kernel;
         }
         group_release(group);
     }
     if (has_bounds)
         message("some of these totals are only lower bounds; without -x, tally stat says which");
+    if (lacks_kernel)
+        message("some of these totals cover user mode only; without -x, tally stat says which");
 }
