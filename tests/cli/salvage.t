@@ -67,6 +67,15 @@ subtest 'no odd file makes a command crash, or fail without a word' => sub {
     }
 };
 
+subtest 'a torn copy of a run does not hide a whole one that follows' => sub {
+    my $whole = slurp( $case{'good-example'}{path} );
+    spew( 'copies.tally', substr( $whole, 0, 150 ), $whole, $whole );
+    my $result = tally(qw(stat --json copies.tally));
+    is_deeply [ map { "$_->{run} $_->{status}" } @{ decode_json( $result->{out} )->{runs} } ],
+      [ '1 incomplete', '2 complete' ], 'both are shown';
+    like $result->{err}, qr/run 3 repeats run 2 .*counted once/, 'and the whole one counts once';
+};
+
 subtest 'a file in which no run survives is never replaced by an empty one' => sub {
     my $bytes = slurp( $case{'bad-torn-in-first-bytes'}{path} );
     for my $command (qw(repack symbolize)) {

@@ -12,6 +12,12 @@
 
 #include <unistd.h>
 
+/* The copy of a run that later ones are said to repeat. */
+struct original {
+    uint64_t run_number;
+    bool is_whole;
+};
+
 struct input {
     const struct selection *selection;
     uint32_t fields;
@@ -32,11 +38,12 @@ struct input {
     size_t file;
     struct tally_reader *reader;
     struct interner run_ids;
-    ARRAY(uint64_t) first_numbers; /* by number in run_ids */
+    ARRAY(struct original) originals; /* by number in run_ids */
 
     /* The run. */
     bool is_selected;
     bool filters_rows;
+    struct original *original; /* if the run is one */
     char run_id[TALLY_RUN_ID_TEXT_SIZE];
     ARRAY(struct tally_sum) matched;
     struct input_item item;
@@ -91,7 +98,7 @@ void input_want(struct input *input, uint32_t fields)
 static void begin_pass(struct input *input)
 {
     input->file = 0;
-    input->first_numbers.count = 0;
+    input->originals.count = 0;
     interner_free(&input->run_ids);
     choice_begin_pass(&input->choice);
 }
@@ -135,27 +142,36 @@ static const struct tally_item *read_item(struct input *input)
     return NULL;
 }
 
+/* A copy that is cut or damaged must not cost a later one, which may be whole. */
 static bool is_skipped_repeat(struct input *input)
 {
     uint32_t number;
     if (!input->run_id[0])
         return false;
     must(interner_add(&input->run_ids, input->item.run->id, TALLY_RUN_ID_SIZE, &number));
-    if (number == input->first_numbers.count) {
-        must(array_push(&input->first_numbers, input->item.run_number));
-        return false;
+    must(array_resize(&input->originals, input->run_ids.keys.count));
+    struct original *original = &input->originals.items[number];
+    bool is_skipped = original->is_whole && input->flags & INPUT_SKIP_REPEATS;
+    if (original->run_number && input->is_started && !(input->flags & INPUT_QUIET))
+        trouble_repeat(&input->trouble, &input->item, original->run_number, is_skipped);
+    if (!original->is_whole) {
+        original->run_number = input->item.run_number;
+        input->original = original;
     }
-    bool is_skipped = input->flags & INPUT_SKIP_REPEATS;
-    if (input->is_started && !(input->flags & INPUT_QUIET))
-        trouble_repeat(&input->trouble, &input->item, input->first_numbers.items[number],
-                       is_skipped);
     return is_skipped;
+}
+
+static bool is_whole(const struct tally_summary *summary)
+{
+    uint32_t status = summary->outcome->status;
+    return status != TALLY_RUN_INCOMPLETE && status != TALLY_RUN_DAMAGED;
 }
 
 static void begin_run(struct input *input, const struct tally_run *run)
 {
     static const uint8_t NO_ID[TALLY_RUN_ID_SIZE] = {0};
     input->run_id[0] = '\0';
+    input->original = NULL;
     if (memcmp(run->id, NO_ID, sizeof NO_ID) != 0)
         tally_run_id_format(run->id, input->run_id);
     input->is_selected = choice_takes(&input->choice, run);
@@ -196,8 +212,11 @@ static bool advance(struct input *input)
                                 .summary = read->summary};
     if (read->kind == TALLY_ITEM_RUN_BEGIN)
         begin_run(input, read->run);
-    if (read->kind == TALLY_ITEM_RUN_END)
+    if (read->kind == TALLY_ITEM_RUN_END) {
         item->matched = input->matched.items;
+        if (input->original)
+            input->original->is_whole = is_whole(read->summary);
+    }
     return true;
 }
 
@@ -234,8 +253,7 @@ static bool accept_item(struct input *input)
         return input->flags & INPUT_PROBLEMS && (!item->run || input->is_selected);
     }
     if (item->kind == TALLY_ITEM_RUN_END && matters) {
-        uint32_t status = item->summary->outcome->status;
-        input->has_damage |= status == TALLY_RUN_INCOMPLETE || status == TALLY_RUN_DAMAGED;
+        input->has_damage |= !is_whole(item->summary);
         if (reports)
             trouble_end_run(&input->trouble, item);
     }
@@ -306,7 +324,7 @@ int input_close(struct input *input)
     choice_free(&input->choice);
     filter_free(&input->filter);
     interner_free(&input->run_ids);
-    array_free(&input->first_numbers);
+    array_free(&input->originals);
     array_free(&input->matched);
     free(input);
     return code;

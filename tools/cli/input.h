@@ -18,7 +18,7 @@
 #include "tally.h"
 
 enum input_flag {
-    INPUT_SKIP_REPEATS = 1 << 0, /* pass over a run whose ID was already selected, and warn */
+    INPUT_SKIP_REPEATS = 1 << 0, /* pass over a run that was already read whole, and warn */
     INPUT_PROBLEMS = 1 << 1,     /* hand out PROBLEM items too */
     INPUT_QUIET = 1 << 2,        /* say nothing of damage or repeats, since you will */
     INPUT_NEEDS_RUN = 1 << 3     /* fail if damage has spared no run */
