@@ -2,16 +2,22 @@
  * libtally: write and read tally recordings. spec/format.md gives the bytes.
  *
  * A file is a series of runs. A run has a description (struct tally_run), then samples and
- * checkpoints in time order, then an outcome. Samples refer to threads and stacks by ID.
+ * checkpoints, then an outcome. Samples refer to threads and stacks by ID. They keep the order in
+ * which they were written: that should be time order, but a late one keeps its true time.
  *
  * Rules that hold everywhere:
  *  - The library never prints, exits or aborts, and has no global state. A handle belongs to one
  *    thread at a time; separate handles are independent.
  *  - Strings are NUL-terminated bytes in no stated encoding. Treat those you read as untrusted.
  *    You may pass NULL for ""; the library never hands out a NULL string.
+ *  - No other pointer may be NULL, unless a comment says so or it is an array with a count of 0.
+ *  - A callback must return, and must not use the handle that called it. Its failure is final, so
+ *    it should try again after EINTR itself.
  *  - Times are nanoseconds since the run's start, unless a comment says otherwise.
  *  - Structs grow at their tail in later releases. In one that you fill in, zero it, then set
  *    `size` to its sizeof. Those the library hands out are reached by pointer, never by index.
+ *    You may pass such a pointer to a writer as it is. But if you copy the struct itself, set the
+ *    copy's `size` to your own sizeof: a later library's would reach past the end of your copy.
  *  - Enums and flag sets gain values too: pass over those you do not know.
  *  - The library copies what you pass before the call returns.
  */
@@ -38,6 +44,11 @@ const char *tally_version(void);
 #define TALLY_MAX_DEPTH 4096     /* frames in a stack, inline frames included */
 #define TALLY_MAX_NOTES 1024     /* in a run */
 
+/*
+ * A run's description, its outcome, and its notes together may each take 4 MiB. The writer also
+ * refuses a stack whose frames' functions, files, module paths and build IDs add up to over 8 MiB.
+ */
+
 /* ---- Statuses ---- */
 
 enum tally_status {
@@ -58,7 +69,7 @@ struct tally_error {
     int system_error;    /* the callback's errno value for TALLY_IO_ERROR, else 0 */
     uint64_t offset;     /* in bytes, from where this handle began */
     uint64_t length;     /* of the bytes passed over, for a problem; else 0 */
-    const char *message; /* one line of ASCII for people; its wording may change */
+    const char *message; /* one line for people, ASCII but for strerror's part; it may change */
 };
 
 /* ---- A run's description ---- */
@@ -161,7 +172,7 @@ enum tally_origin {
 
 struct tally_run {
     size_t size;
-    uint8_t id[TALLY_RUN_ID_SIZE]; /* random; all zeros if damage took the whole description */
+    uint8_t id[TALLY_RUN_ID_SIZE]; /* random; all zeros if unknown, as after damage */
     int64_t started_ns;            /* since 1970 UTC; 0 if unknown */
     uint64_t clock_origin_ns;      /* the samples' own clock at the run's start */
     uint64_t time_resolution_ns;   /* above 1, sample times are rounded down to its multiples */
@@ -232,7 +243,7 @@ struct tally_location {
     uint32_t line;        /* 0 if unknown */
     uint32_t module;
     uint32_t flags;       /* enum tally_location_flag */
-    uint32_t function_id; /* from the reader: in a segment, equal IDs have equal `function` */
+    uint32_t function_id; /* the writer ignores it; in a segment, equal IDs have equal names */
 };
 
 /* A stack is its innermost frame and the stack of that frame's callers. Only the reader's. */
@@ -255,6 +266,10 @@ struct tally_thread {
 
 /* ---- Samples ---- */
 
+/*
+ * Just the `fields` of its event are stored, and 0 is a value like any other: a sample from an
+ * unknown CPU needs TALLY_FIELD_CPU in `missing`, or it reads as one from CPU 0.
+ */
 struct tally_sample {
     size_t size;
     uint32_t event;
@@ -317,9 +332,13 @@ enum tally_reading_flag {
     TALLY_READING_LOSS_INEXACT = 1 << 2 /* lost_samples may hold other records, or miss some */
 };
 
+/*
+ * `value` is not yet a total: if running_ns is below reference_ns, the counter saw only that part
+ * of the run. spec/ledger.md has the rules. A value given without these times is taken as exact.
+ */
 struct tally_reading {
     size_t size;
-    uint32_t known;        /* enum tally_reading_field; the other fields are 0 */
+    uint32_t known;        /* enum tally_reading_field; the other fields must be 0 */
     uint32_t flags;        /* enum tally_reading_flag */
     uint64_t value;        /* of the counter; for a sampled event, of the sampler */
     uint64_t reference_ns; /* how long it would have run with a counter to itself */
@@ -339,11 +358,12 @@ struct tally_reading {
 
 enum tally_checkpoint_flag { TALLY_CHECKPOINT_FINAL = 1 << 0 /* the counters had stopped */ };
 
+/* The writer takes NULL for a reading, or for all. The reader gives one whose `known` is 0. */
 struct tally_checkpoint {
     size_t size;
     int64_t time_ns;
     uint64_t lost_records;                       /* lost, and of no known event: mappings, say */
-    const struct tally_reading *const *readings; /* one per event; you may pass NULL for one */
+    const struct tally_reading *const *readings; /* one per event */
     uint32_t flags;                              /* enum tally_checkpoint_flag */
 };
 
@@ -368,7 +388,7 @@ enum tally_outcome_field {
 struct tally_outcome {
     size_t size;
     uint32_t status;    /* enum tally_run_status; COMPLETE or FAILED follows from exit_code */
-    uint32_t known;     /* enum tally_outcome_field; the other fields are 0 */
+    uint32_t known;     /* enum tally_outcome_field; the other fields must be 0 */
     uint32_t exit_code; /* as a shell gives it: 128 + N after signal N */
     uint32_t signal;    /* that ended the workload, or 0 */
     uint64_t wall_ns;
@@ -394,17 +414,18 @@ int tally_write_stdio(void *file, const void *bytes, size_t size);
 /* A field left 0 takes its default. */
 struct tally_writer_options {
     size_t size;
-    uint32_t level;         /* zlib's, 1 to 9 */
-    uint32_t chunk_rows;    /* the most samples in a chunk, up to 65,536 */
-    uint64_t segment_bytes; /* a segment ends once it is this long, which bounds damage */
+    uint32_t level;         /* zlib's, 1 to 9; 6 by default */
+    uint32_t chunk_rows;    /* the most samples in a chunk, up to 65,536; 16,384 by default */
+    uint64_t segment_bytes; /* a segment ends at this length, which bounds damage; 4 MiB */
 };
 
 struct tally_writer;
 
 /*
  * Every function below returns TALLY_OK or a failure that tally_writer_error explains. After
- * TALLY_MISUSE or TALLY_OVER_LIMIT the call had no effect, and you may go on. Any other failure is
- * returned by every later call; what was written before it still reads, as an incomplete run.
+ * TALLY_MISUSE or TALLY_OVER_LIMIT the call had no effect, even on *id, and you may go on. Any
+ * other failure, and the limit of 2^32 chunks in a run, is returned by every later call; what was
+ * written before it still reads, as an incomplete run.
  */
 
 /* `options` may be NULL. On failure *writer is NULL, and the status is all there is. */
@@ -420,12 +441,17 @@ const struct tally_error *tally_writer_error(const struct tally_writer *writer);
 /* How many bytes have been written. */
 uint64_t tally_writer_offset(const struct tally_writer *writer);
 
-/* Writes the description at once. Give each run a new random ID, unless you are copying it. */
+/*
+ * Writes the description at once. Give each run a new random ID, unless you are copying it: the
+ * commands take runs with one ID for copies, and `tally stat` counts them once.
+ */
 enum tally_status tally_writer_begin_run(struct tally_writer *writer, const struct tally_run *run);
 
 /*
  * These give the ID of an entry, the same for equal entries. IDs last until the run ends or you
- * call tally_writer_forget. An entry reaches the file only when a sample uses it.
+ * call tally_writer_forget; the numbers are then used again, so a stale one may name another entry.
+ * A reader's IDs are not these. An entry reaches the file only when a sample uses it.
+ * Build a stack from its root, whose parent is 0, down to the sampled location.
  */
 enum tally_status tally_writer_module(struct tally_writer *writer,
                                       const struct tally_module *module, uint32_t *id);
@@ -471,7 +497,7 @@ enum tally_status tally_writer_end_run(struct tally_writer *writer,
 /* Reads up to `size` bytes, sets *got (0 only at the end) and returns 0, or returns an errno. */
 typedef int tally_read_fn(void *context, void *bytes, size_t size, size_t *got);
 
-/* A tally_read_fn whose context is a FILE * in binary mode. */
+/* A tally_read_fn whose context is a FILE * in binary mode. On a pipe it waits for all `size`. */
 int tally_read_stdio(void *file, void *bytes, size_t size, size_t *got);
 
 /* All that is known of a run once it has been read, whatever fields were wanted. */
@@ -506,7 +532,7 @@ enum tally_item_kind {
 
 /* An item and all it points to live until the next tally_reader_next, except `run`. */
 struct tally_item {
-    enum tally_item_kind kind;
+    uint32_t kind;               /* enum tally_item_kind */
     uint64_t offset;             /* in the input */
     const struct tally_run *run; /* lives from RUN_BEGIN through RUN_END; NULL between runs */
     const struct tally_samples *samples;       /* for SAMPLES */
@@ -534,10 +560,11 @@ void tally_reader_want(struct tally_reader *reader, uint32_t fields);
 /*
  * Gives TALLY_OK and the next item, or TALLY_END, or a failure that tally_reader_error explains
  * and that every later call returns. Damage is no failure: it comes as a PROBLEM item.
+ * Without TALLY_OK, *item is NULL. After a failure, an open run gets no SEGMENT_END or RUN_END.
  */
 enum tally_status tally_reader_next(struct tally_reader *reader, const struct tally_item **item);
 
-/* The failure. It lives as long as the reader. */
+/* The failure; its status is TALLY_OK while there is none. It lives as long as the reader. */
 const struct tally_error *tally_reader_error(const struct tally_reader *reader);
 
 /*

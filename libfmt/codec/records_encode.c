@@ -120,10 +120,15 @@ bool outcome_encode(const struct tally_outcome *outcome, struct buffer *out,
 {
     if (outcome->status > TALLY_RUN_DAMAGED)
         return fail_with(failure, TALLY_MISUSE, "an outcome's status is no enum tally_run_status");
+#define CHECK(member, bit) \
+    if (outcome->member && !(outcome->known & TALLY_OUTCOME_##bit)) \
+        return fail_with(failure, TALLY_MISUSE, \
+                         "an outcome sets " #member " without TALLY_OUTCOME_" #bit " in `known`");
+    OUTCOME_FIELDS(CHECK)
+#undef CHECK
     buffer_add_varint(out, outcome_status(outcome));
     buffer_add_varint(out, outcome->known & OUTCOME_KNOWN_BITS);
-#define PUT(member, bit) \
-    buffer_add_varint(out, outcome->known &TALLY_OUTCOME_##bit ? outcome->member : 0);
+#define PUT(member, bit) buffer_add_varint(out, outcome->member);
     OUTCOME_FIELDS(PUT)
 #undef PUT
     return put_pairs(out, outcome->facts, outcome->fact_count, failure) &&

@@ -134,6 +134,7 @@ static void step_undescribed(struct tally_reader *reader)
         run_state_free(&reader->state);
         if (!can_pass_over(reader))
             return;
+        failure_clear(&reader->decoder.failure);
     }
     reader->position.saw_end_chunk = frame->payload && frame->header.kind == CHUNK_END;
     consume_frame(reader);

@@ -1,12 +1,16 @@
 /* Turns one of the caller's samples into a row of the batch. */
 #include "writer/writer.h"
 
-bool check_sampled_event(struct tally_writer *writer, uint32_t event)
+bool check_more_samples(struct tally_writer *writer, uint32_t event, uint64_t more)
 {
-    const struct tally_run *run = writer->current.run;
-    return (event < run->event_count && run->events[event]->flags & TALLY_EVENT_SAMPLED) ||
-           fail_with(&writer->failure, TALLY_MISUSE,
-                     "event %lu is not one of the run's sampled events", (unsigned long)event);
+    const struct run_writer *current = &writer->current;
+    const struct tally_run *run = current->run;
+    if (event >= run->event_count || !(run->events[event]->flags & TALLY_EVENT_SAMPLED))
+        return fail_with(&writer->failure, TALLY_MISUSE,
+                         "event %lu is not one of the run's sampled events", (unsigned long)event);
+    uint64_t so_far = current->before.items[event].samples + current->here.items[event].samples;
+    return more <= INT64_MAX - so_far ||
+           fail_with(&writer->failure, TALLY_OVER_LIMIT, "an event has 2^63 samples or more");
 }
 
 /* Rounds towards minus infinity, so that a sample never moves later. */
@@ -22,7 +26,7 @@ bool write_sample(struct tally_writer *writer, const struct tally_sample *sample
     struct run_writer *current = &writer->current;
     struct failure *failure = &writer->failure;
     if (!check_struct(failure, sample, sizeof *sample, "tally_sample") ||
-        !check_sampled_event(writer, sample->event))
+        !check_more_samples(writer, sample->event, 1))
         return false;
     uint32_t fields = current->run->events[sample->event]->fields;
     uint32_t known = fields & ~sample->missing;

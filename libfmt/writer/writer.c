@@ -161,12 +161,14 @@ enum tally_status tally_writer_sample(struct tally_writer *writer,
 enum tally_status tally_writer_skip_samples(struct tally_writer *writer, uint32_t event,
                                             uint64_t samples, uint64_t sampled)
 {
-    if (!in_run(writer) || !check_sampled_event(writer, event) || !write_pending(writer, NULL))
+    if (!in_run(writer) || !check_more_samples(writer, event, samples))
+        return conclude(writer, false);
+    if (sampled && !samples)
+        return conclude(writer, fail_with(&writer->failure, TALLY_MISUSE,
+                                          "periods were skipped without any samples"));
+    if (!write_pending(writer, NULL))
         return conclude(writer, false);
     struct tally_sum *before = &writer->current.before.items[event];
-    if (samples > INT64_MAX - before->samples || (sampled && !samples))
-        return conclude(writer, fail_with(&writer->failure, TALLY_MISUSE,
-                                          "an impossible number of samples was skipped"));
     before->samples += samples;
     before->sampled += sampled;
     writer->current.has_skipped |= samples > 0;
@@ -195,13 +197,27 @@ enum tally_status tally_writer_note(struct tally_writer *writer, const char *key
     return conclude(writer, in_run(writer) && add_note(writer, or_empty(key), or_empty(text)));
 }
 
+/* Leaving such a field out could pass off a count of half the run as an exact total. */
+static bool check_reading(struct failure *failure, const struct tally_reading *reading)
+{
+    if (!check_struct(failure, reading, sizeof *reading, "tally_reading"))
+        return false;
+    struct tally_reading whole = *reading;
+    whole.known = READING_KNOWN_BITS;
+    for (int field = 0; field < READING_FIELD_COUNT; field++)
+        if (reading_get(&whole, field) != reading_get(reading, field))
+            return fail_with(failure, TALLY_MISUSE,
+                             "a reading sets a field without its bit in `known`");
+    return true;
+}
+
 static bool add_checkpoint(struct tally_writer *writer, const struct tally_checkpoint *checkpoint)
 {
     if (!check_struct(&writer->failure, checkpoint, sizeof *checkpoint, "tally_checkpoint"))
         return false;
     for (size_t event = 0; checkpoint->readings && event < writer->current.here.count; event++) {
         const struct tally_reading *reading = checkpoint->readings[event];
-        if (reading && !check_struct(&writer->failure, reading, sizeof *reading, "tally_reading"))
+        if (reading && !check_reading(&writer->failure, reading))
             return false;
     }
     return (!writer->current.segment_is_over || write_segment_start(writer)) &&

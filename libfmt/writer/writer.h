@@ -44,7 +44,7 @@ struct tally_writer {
 /* These return false after filling in writer->failure. */
 
 /* From writer/sample.c. */
-bool check_sampled_event(struct tally_writer *writer, uint32_t event);
+bool check_more_samples(struct tally_writer *writer, uint32_t event, uint64_t more);
 bool write_sample(struct tally_writer *writer, const struct tally_sample *sample);
 
 /* From writer/chunks.c. */
