@@ -77,6 +77,7 @@ my %sections = map { /\] (\S+) +\w+ +\w+ (\w+) (\w+)/ ? ( $1 => [ hex $2, hex $3
   split /\n/, output_of(qw(readelf -SW sound));
 my ($table) = output_of(qw(readelf -h sound)) =~ /Start of section headers: +(\d+)/;
 $sections{'section table'} = [ $table, length($sound) - $table ];
+my %is_symbol = map { $_ => 1 } output_of(qw(nm sound)) =~ / (\S+)$/mg;
 srand 1;
 for my $part ( qw(.symtab .debug_info .debug_abbrev .debug_line .eh_frame), 'section table' ) {
     my ( $start, $size ) = @{ $sections{$part} };
@@ -85,9 +86,9 @@ for my $part ( qw(.symtab .debug_info .debug_abbrev .debug_line .eh_frame), 'sec
     chmod 0755, spew( 'damaged', $bytes );
     my @unwinding = output_of(qw(uname -m)) =~ /x86_64|aarch64/ ? qw(--call-graph dwarf) : ();
     recorded( 'a.tally', @sampling, @unwinding, qw(--lines ./damaged calls 60) );
-    my @rows  = own_rows( 'a.tally', 'damaged' );
-    my @wrong = grep { $_ ne q{} && index( $sound, "\0$_\0" ) < 0 } map { $_->{function} } @rows;
-    ok @rows && !@wrong && tally(qw(verify a.tally))->{exit} == 0,
+    my @names = map  { $_->{function} } own_rows( 'a.tally', 'damaged' );
+    my @wrong = grep { $_ ne q{} && !$is_symbol{$_} && index( $sound, "\0$_\0" ) < 0 } @names;
+    is_deeply [ @names > 0, tally(qw(verify a.tally))->{exit}, @wrong ], [ 1, 0 ],
       "noise in its $part costs a program only names";
 }
 
