@@ -112,20 +112,12 @@ enum abi_branch_bit { ABI_SAMPLE_BRANCH_HW_INDEX = 1 << 17, ABI_SAMPLE_BRANCH_CO
 /* Bits of tally_attr.flags, beside those in tally.h. */
 #define ABI_ATTR_PRECISE_IP_SHIFT 15 /* two bits */
 #define ABI_ATTR_SAMPLE_ID_ALL (UINT64_C(1) << 18)
-#define ABI_ATTR_EXCLUDE_HOST (UINT64_C(1) << 19)
-#define ABI_ATTR_EXCLUDE_GUEST (UINT64_C(1) << 20)
-#define ABI_ATTR_EXCLUDE_CALLCHAIN_KERNEL (UINT64_C(1) << 21)
-#define ABI_ATTR_EXCLUDE_CALLCHAIN_USER (UINT64_C(1) << 22)
 #define ABI_ATTR_USE_CLOCKID (UINT64_C(1) << 25)
-#define ABI_ATTR_WRITE_BACKWARD (UINT64_C(1) << 27)
 
 /* In a callchain, values from ABI_CONTEXT_MAX up say whose addresses follow. */
-#define ABI_CONTEXT_HV ((uint64_t)-32)
 #define ABI_CONTEXT_KERNEL ((uint64_t)-128)
 #define ABI_CONTEXT_USER ((uint64_t)-512)
 #define ABI_CONTEXT_USER_DEFERRED ((uint64_t)-640) /* a cookie follows, not an address */
-#define ABI_CONTEXT_GUEST ((uint64_t)-2048)
-#define ABI_CONTEXT_GUEST_KERNEL ((uint64_t)-2176)
 #define ABI_CONTEXT_GUEST_USER ((uint64_t)-2560)
 #define ABI_CONTEXT_MAX ((uint64_t)-4095)
 

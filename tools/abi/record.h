@@ -9,7 +9,6 @@
 #include "abi/values.h"
 
 #define ABI_HEADER_SIZE 8
-#define ABI_RECORD_SIZE_MAX 65535
 #define ABI_BUILD_ID_SIZE_MAX 20
 
 struct abi_header {
