@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "support/memory.h"
 #include "symbols/hex_field.h"
-#include "symbols/range_index.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -11,13 +10,17 @@
 #define MAX_FILE_SIZE (256 << 20)
 #define READ_SIZE (1 << 16)
 #define SMALLEST_PAGE 4096
+#define MOST_ALIASES 256 /* that are weighed, so that no table makes a lookup slow */
 
-/* Positions in the file's text, where NULs are put after the names. */
+/*
+ * A line of the file. Few of its hundred thousand are ever needed, so only the address is read at
+ * first. `name` and `module` are positions in the text, where NULs are put after the names.
+ */
 struct entry {
     uint64_t address;
-    uint32_t name;
+    uint32_t name;   /* until the entry is parsed, where its type stands */
     uint32_t module; /* 0 for the kernel itself */
-    char type;
+    char type;       /* 0 until it is parsed */
 };
 
 struct kallsyms {
@@ -30,8 +33,7 @@ struct kallsyms {
     enum kallsyms_status status;
     int error;
     struct buffer text;
-    ARRAY(struct entry) entries;
-    struct range_index index; /* its values are positions in `entries` */
+    ARRAY(struct entry) entries; /* by address */
 };
 
 struct kallsyms *kallsyms_open(const char *path)
@@ -45,7 +47,6 @@ void kallsyms_close(struct kallsyms *kallsyms)
 {
     if (!kallsyms)
         return;
-    range_index_free(&kallsyms->index);
     array_free(&kallsyms->entries);
     buffer_free(&kallsyms->text);
     free(kallsyms->anchor);
@@ -81,47 +82,50 @@ static int read_text(struct kallsyms *kallsyms)
     return error;
 }
 
-/* Ends the word at *at with a NUL, and moves on to the next. */
-static char *take_word(char **at)
+/* "ADDRESS TYPE NAME", and perhaps "[MODULE]". Any other line is passed over. */
+static void add_line(struct kallsyms *kallsyms, char *line)
 {
-    char *word = *at;
-    char *end = word + strcspn(word, " \t");
-    *at = end + strspn(end, " \t");
-    *end = '\0';
-    return word;
+    struct entry entry = {0};
+    if (!hex_field_take(&line, &entry.address) || !line[0] || !hex_field_is_blank(line[1]))
+        return;
+    const char *name = hex_field_skip_blanks(line + 1);
+    entry.name = (uint32_t)(line - text_at(kallsyms, 0));
+    if (*name && *name != '$')
+        must(array_push(&kallsyms->entries, entry));
 }
 
-/* "ADDRESS TYPE NAME", and perhaps "[MODULE]". Any other line is passed over. */
-static void parse_line(struct kallsyms *kallsyms, char *line)
+static const struct entry *parsed(struct kallsyms *kallsyms, size_t number)
 {
-    const char *text = text_at(kallsyms, 0);
-    struct entry entry = {0};
-    if (!hex_field_take(&line, &entry.address))
-        return;
-    const char *type = take_word(&line);
-    const char *name = take_word(&line);
-    if (!type[0] || type[1] || !name[0] || name[0] == '$')
-        return;
-    char *bracket = *line == '[' ? strchr(line, ']') : NULL;
+    struct entry *entry = &kallsyms->entries.items[number];
+    if (entry->type)
+        return entry;
+    char *text = (char *)kallsyms->text.bytes;
+    char *name = hex_field_skip_blanks(text + entry->name + 1);
+    char *end = name + strcspn(name, " \t");
+    char *module = hex_field_skip_blanks(end);
+    char *bracket = *module == '[' ? strchr(module, ']') : NULL;
     if (bracket) {
         *bracket = '\0';
-        entry.module = (uint32_t)(line + 1 - text);
+        entry->module = (uint32_t)(module + 1 - text);
     }
-    entry.type = type[0];
-    entry.name = (uint32_t)(name - text);
-    must(array_push(&kallsyms->entries, entry));
+    *end = '\0';
+    entry->type = text[entry->name];
+    entry->name = (uint32_t)(name - text);
+    return entry;
 }
 
-static void parse_text(struct kallsyms *kallsyms)
+static void add_lines(struct kallsyms *kallsyms)
 {
     char *line = (char *)kallsyms->text.bytes + 1;
     const char *limit = text_at(kallsyms, 0) + kallsyms->text.size;
     if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
         line += 3;
+    for (char *at = line; (at = memchr(at, '\r', (size_t)(limit - at)));)
+        *at = '\n';
     for (char *end; line < limit; line = end + 1) {
-        end = line + strcspn(line, "\r\n");
+        end = strchrnul(line, '\n');
         *end = '\0';
-        parse_line(kallsyms, line);
+        add_line(kallsyms, line);
     }
 }
 
@@ -182,7 +186,7 @@ static uint64_t end_of(const struct kallsyms *kallsyms, const struct entry *entr
     return adjoins || next->address < page_end ? next->address : page_end;
 }
 
-static void index_entries(struct kallsyms *kallsyms)
+static void sort_entries(struct kallsyms *kallsyms)
 {
     struct entry *entries = kallsyms->entries.items;
     size_t count = kallsyms->entries.count;
@@ -191,29 +195,12 @@ static void index_entries(struct kallsyms *kallsyms)
         in_order++;
     if (in_order < count)
         qsort(entries, count, sizeof *entries, compare_entries);
-
-    for (size_t i = 0, next = 0; i < count; i = next) {
-        size_t best = i;
-        int best_merit = 0;
-        for (; next < count && entries[next].address == entries[i].address; next++) {
-            int candidate = merit(kallsyms, &entries[next]);
-            if (candidate > best_merit) {
-                best = next;
-                best_merit = candidate;
-            }
-        }
-        const struct entry *entry = &entries[best];
-        if (best_merit && entry->address && !(kallsyms->shift && entry->module))
-            range_index_add(&kallsyms->index, entry->address,
-                            end_of(kallsyms, entry, next < count ? &entries[next] : NULL), best);
-    }
-    range_index_seal(&kallsyms->index);
 }
 
 static bool find_shift(struct kallsyms *kallsyms)
 {
     for (size_t i = 0; i < kallsyms->entries.count; i++) {
-        const struct entry *entry = &kallsyms->entries.items[i];
+        const struct entry *entry = parsed(kallsyms, i);
         if (!entry->module && strcmp(text_at(kallsyms, entry->name), kallsyms->anchor) == 0) {
             kallsyms->shift = kallsyms->anchor_address - entry->address;
             return true;
@@ -227,17 +214,18 @@ static enum kallsyms_status load(struct kallsyms *kallsyms)
     kallsyms->error = read_text(kallsyms);
     if (kallsyms->error)
         return KALLSYMS_UNREADABLE;
-    parse_text(kallsyms);
+    add_lines(kallsyms);
     bool has_code = false, has_addresses = false;
     for (size_t i = 0; i < kallsyms->entries.count && !has_addresses; i++) {
-        has_code |= is_code(&kallsyms->entries.items[i]);
-        has_addresses = is_code(&kallsyms->entries.items[i]) && kallsyms->entries.items[i].address;
+        const struct entry *entry = parsed(kallsyms, i);
+        has_code |= is_code(entry);
+        has_addresses = is_code(entry) && entry->address;
     }
     if (!has_addresses)
         return has_code ? KALLSYMS_HIDDEN : KALLSYMS_EMPTY;
     if (kallsyms->anchor && !find_shift(kallsyms))
         return KALLSYMS_NO_ANCHOR;
-    index_entries(kallsyms);
+    sort_entries(kallsyms);
     return KALLSYMS_OK;
 }
 
@@ -251,14 +239,48 @@ enum kallsyms_status kallsyms_load(struct kallsyms *kallsyms)
     return kallsyms->status;
 }
 
+static size_t first_above(const struct kallsyms *kallsyms, uint64_t address)
+{
+    size_t low = 0, high = kallsyms->entries.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (kallsyms->entries.items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The best of the aliases that end before entry number `next`, or NULL if none is a function. */
+static const struct entry *function_before(struct kallsyms *kallsyms, size_t next)
+{
+    const struct entry *entries = kallsyms->entries.items, *best = NULL;
+    int best_merit = 1;
+    size_t farthest = next > MOST_ALIASES ? next - MOST_ALIASES : 0;
+    for (size_t i = next; i > farthest && entries[i - 1].address == entries[next - 1].address;
+         i--) {
+        int candidate = merit(kallsyms, parsed(kallsyms, i - 1));
+        if (candidate >= best_merit) {
+            best = &entries[i - 1];
+            best_merit = candidate;
+        }
+    }
+    return best;
+}
+
 bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct kernel_symbol *symbol)
 {
     if (kallsyms_load(kallsyms) != KALLSYMS_OK)
         return false;
-    const struct range *range = range_index_find(&kallsyms->index, address - kallsyms->shift);
-    if (!range)
+    address -= kallsyms->shift;
+    size_t next = first_above(kallsyms, address);
+    const struct entry *entry = function_before(kallsyms, next);
+    if (!entry || !entry->address || (kallsyms->shift && entry->module))
         return false;
-    const struct entry *entry = &kallsyms->entries.items[range->value];
+    const struct entry *following = next < kallsyms->entries.count ? parsed(kallsyms, next) : NULL;
+    if (address >= end_of(kallsyms, entry, following))
+        return false;
     *symbol =
         (struct kernel_symbol){text_at(kallsyms, entry->name), text_at(kallsyms, entry->module)};
     return true;
