@@ -23,6 +23,19 @@ NAMED void burn(unsigned path)
         sink = sink * 31 + path;
 }
 
+/* Unlike burn, this waits only for its own multiplications, so its speed is steady. */
+NAMED void burn_steadily(unsigned path)
+{
+    KEEP_FRAME();
+    for (unsigned round = 0; round < ROUNDS / 4; round++) {
+        path *= path;
+        path *= path;
+        path *= path;
+        path *= path;
+        __asm__ volatile("" : "+r"(path));
+    }
+}
+
 NAMED void fault(unsigned path)
 {
     static long next;
@@ -82,6 +95,7 @@ int main(int argc, char **argv)
                 descend(next_path(&state));
         return 0;
     }
+    work = burn_steadily;
     if (strcmp(argv[1], "faults") == 0) {
         pages = fresh_pages(PAGES);
         work = fault;
