@@ -17,22 +17,30 @@ BUSY = [
 ]
 
 
+def ours(stem, work):
+    """Bytes per sample, and samples."""
+    output_of(f"tally record -q -o {stem}.own.tally {work}")
+    samples = int(totals(f"{stem}.own.tally")["samples"])
+    return os.path.getsize(f"{stem}.own.tally") / samples, samples
+
+
+def against_zstd(table, name, stem, work, targets):
+    zstd = workloads.perf_data(f"{stem}.z", work, "-z")
+    theirs = os.path.getsize(zstd) / perf_samples(zstd)
+    size, samples = ours(stem, work)
+    ratio = theirs / size
+    cells = table.ratio_cells(name, ratio, *targets) if targets else (f"{ratio:.2f}x", "", "")
+    table.row(f"{name}, {samples:,} samples", f"{size:.2f}", f"`-z`: {theirs:.1f}", *cells)
+    return size
+
+
 def busy(table, name, work, targets):
     stem = name.replace(" ", "_")
+    size = against_zstd(table, name, stem, work, targets)
     plain = workloads.perf_data(stem, work)
-    zstd = workloads.perf_data(f"{stem}.z", work, "-z")
-    output_of(f"tally record -q -o {stem}.own.tally {work}")
     output_of(f"xz -6 -T1 --keep {plain}")
-    samples = int(totals(f"{stem}.own.tally")["samples"])
-    ours = os.path.getsize(f"{stem}.own.tally") / samples
-    title = f"{name}, {samples:,} samples"
-
-    theirs = os.path.getsize(zstd) / perf_samples(zstd)
-    ratio = theirs / ours
-    cells = table.ratio_cells(name, ratio, *targets) if targets else (f"{ratio:.2f}x", "", "")
-    table.row(title, f"{ours:.2f}", f"`-z`: {theirs:.1f}", *cells)
     theirs = os.path.getsize(f"{plain}.xz") / perf_samples(plain)
-    cells = table.ratio_cells(f"{name} against xz", theirs / ours, 1, 2)
+    cells = table.ratio_cells(f"{name} against xz", theirs / size, 1, 2)
     table.row("", "", f"`xz -6`: {theirs:.1f}", *cells)
 
 
@@ -52,6 +60,7 @@ def measure(table):
     table.header("Bytes per sample", "tally", "perf", "Smaller by", "Required", "Aim")
     for entry in BUSY:
         busy(table, *entry)
+    against_zstd(table, "g++ with DWARF stacks", "unwound", workloads.UNWOUND, (5, None))
     for resolution in ("1us", "1ms"):
         coarse(table, resolution)
 

@@ -24,7 +24,7 @@ class Table:
         return (
             f"{ratio:.{2 if ratio < 10 else 1}f}x",
             self.required(measure, f"{required:g}x", ratio >= required),
-            aimed(f"{aim:g}x", ratio >= aim),
+            aimed(f"{aim:g}x", ratio >= aim) if aim else "",
         )
 
 

@@ -5,7 +5,9 @@ import os
 from commands import HERE, output_of
 
 CALL_TREE = "-e task-clock -F 10000 -g -- call_tree 49500"
-COMPILE = f"-e task-clock -F 4000 -g -- g++ -O2 -c {HERE}/compile.cc -o /dev/null"
+GXX = f"g++ -O2 -c {HERE}/compile.cc -o /dev/null"
+COMPILE = f"-e task-clock -F 4000 -g -- {GXX}"
+UNWOUND = f"-e task-clock -F 999 --call-graph dwarf -- {GXX}"
 NODE = f"-e task-clock -F 10000 -g -- node {HERE}/script.js"
 FLOOD = "-e page-faults -c 1 -d -g -- flood 200000"
 
