@@ -91,7 +91,7 @@ static const uint64_t *read_field(struct batch_reader *batch, const struct batch
 static bool has_one_period(const struct batch_reader *batch, const struct batch_source *source)
 {
     uint32_t event = batch->lanes.items[0].event;
-    return !columns_have(source->decoder, COLUMN_PERIOD) &&
+    return source->rows && !columns_have(source->decoder, COLUMN_PERIOD) &&
            rows_with(batch, TALLY_FIELD_PERIOD, event) == source->rows &&
            source->here[event].sampled % source->rows == 0;
 }
