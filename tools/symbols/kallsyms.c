@@ -3,9 +3,10 @@
 #include "base/array.h"
 #include "support/memory.h"
 #include "symbols/hex_field.h"
+#include "symbols/read_ahead.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <unistd.h>
 
 #define MAX_FILE_SIZE (256 << 20)
 #define READ_SIZE (1 << 16)
@@ -66,22 +67,6 @@ static const char *text_at(const struct kallsyms *kallsyms, uint32_t position)
     return (const char *)kallsyms->text.bytes + position;
 }
 
-/* Gives an errno value. The text begins with a NUL, so that position 0 is "". */
-static int read_text(struct kallsyms *kallsyms)
-{
-    struct buffer *text = &kallsyms->text;
-    FILE *file = fopen(kallsyms->path, "re");
-    if (!file)
-        return errno;
-    buffer_add_byte(text, 0);
-    for (size_t got = 1; got && text->size <= MAX_FILE_SIZE; text->size += got)
-        got = fread(must_have(buffer_room(text, READ_SIZE)), 1, READ_SIZE, file);
-    int error = ferror(file) ? errno : text->size > MAX_FILE_SIZE ? EFBIG : 0;
-    fclose(file);
-    must_have(buffer_text(text));
-    return error;
-}
-
 /* "ADDRESS TYPE NAME", and perhaps "[MODULE]". Any other line is passed over. */
 static void add_line(struct kallsyms *kallsyms, char *line)
 {
@@ -114,19 +99,45 @@ static const struct entry *parsed(struct kallsyms *kallsyms, size_t number)
     return entry;
 }
 
-static void add_lines(struct kallsyms *kallsyms)
+/* Adds the whole lines from that position on, and gives where the rest begins. */
+static size_t add_lines(struct kallsyms *kallsyms, size_t from, size_t first_new)
 {
-    char *line = (char *)kallsyms->text.bytes + 1;
-    const char *limit = text_at(kallsyms, 0) + kallsyms->text.size;
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
-        line += 3;
-    for (char *at = line; (at = memchr(at, '\r', (size_t)(limit - at)));)
+    char *text = (char *)kallsyms->text.bytes, *line = text + from;
+    const char *limit = text + kallsyms->text.size;
+    for (char *at = text + first_new; (at = memchr(at, '\r', (size_t)(limit - at)));)
         *at = '\n';
-    for (char *end; line < limit; line = end + 1) {
-        end = strchrnul(line, '\n');
+    for (char *end = text + first_new; (end = memchr(end, '\n', (size_t)(limit - end)));) {
         *end = '\0';
-        add_line(kallsyms, line);
+        bool has_mark = line == text + 1 && strncmp(line, "\xef\xbb\xbf", 3) == 0;
+        add_line(kallsyms, has_mark ? line + 3 : line);
+        line = ++end;
     }
+    return (size_t)(line - text);
+}
+
+/* Gives an errno value. The text begins with a NUL, so that position 0 is "". */
+static int read_lines(struct kallsyms *kallsyms)
+{
+    struct buffer *text = &kallsyms->text;
+    struct read_ahead ahead;
+    int error = read_ahead_open(&ahead, kallsyms->path);
+    if (error)
+        return error;
+    buffer_add_byte(text, 0);
+    size_t from = 1;
+    for (ssize_t got = 1; got && !error;) {
+        uint8_t *room = must_have(buffer_room(text, READ_SIZE));
+        size_t first_new = text->size;
+        got = TEMP_FAILURE_RETRY(read(ahead.source, room, READ_SIZE));
+        error = got < 0 ? errno : text->size > MAX_FILE_SIZE ? EFBIG : 0;
+        if (got > 0)
+            text->size += (size_t)got;
+        else
+            buffer_add_byte(text, '\n');
+        from = add_lines(kallsyms, from, first_new);
+    }
+    int later_error = read_ahead_close(&ahead);
+    return error ? error : later_error;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -211,10 +222,9 @@ static bool find_shift(struct kallsyms *kallsyms)
 
 static enum kallsyms_status load(struct kallsyms *kallsyms)
 {
-    kallsyms->error = read_text(kallsyms);
+    kallsyms->error = read_lines(kallsyms);
     if (kallsyms->error)
         return KALLSYMS_UNREADABLE;
-    add_lines(kallsyms);
     bool has_code = false, has_addresses = false;
     for (size_t i = 0; i < kallsyms->entries.count && !has_addresses; i++) {
         const struct entry *entry = parsed(kallsyms, i);
