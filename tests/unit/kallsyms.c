@@ -1,7 +1,11 @@
 #include "symbols/kallsyms.h"
 #include "lib/scratch_file.h"
 #include "lib/tap.h"
+#include "support/memory.h"
 #include "symbols/build_id.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
 
 #define TEXT UINT64_C(0xffffffff81000000)
 #define MODULES UINT64_C(0xffffffffc0000000)
@@ -88,6 +92,23 @@ static void test_files(const char *path)
     kallsyms_close(k);
 }
 
+static void test_long_table(const char *path)
+{
+    enum { SYMBOLS = 20000 };
+    struct buffer text = {0};
+    for (unsigned i = 0; i < SYMBOLS; i++)
+        buffer_printf(&text, "%s%" PRIx64 " T f%u", i ? "\r\n" : "", TEXT + i, i);
+    struct kallsyms *k = open_text(path, must_have(buffer_text(&text)));
+    unsigned right = 0;
+    for (unsigned i = 0; i < SYMBOLS; i++) {
+        const char *name = function_at(k, TEXT + i);
+        right += name && name[0] == 'f' && name[1] && strtoul(name + 1, NULL, 10) == i;
+    }
+    ok(right == SYMBOLS, "a table that takes many reads loses no line, nor the unended last");
+    kallsyms_close(k);
+    buffer_free(&text);
+}
+
 static void test_build_ids(void)
 {
     const char *md5 = "00112233445566778899aabbccddeeff";
@@ -103,6 +124,7 @@ int main(void)
     test_lookups(path);
     test_anchors(path);
     test_files(path);
+    test_long_table(path);
     test_build_ids();
     scratch_remove(path);
     return done_testing();
