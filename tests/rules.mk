@@ -40,3 +40,4 @@ test-install:
 	prove -Itests/lib $(PROVE_FLAGS) tests/install
 
 $(BUILD)/tests/unit/faults: TEST_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+$(BUILD)/tests/unit/unwind_steps: TEST_LDFLAGS := -Wl,-z,lazy

@@ -3,7 +3,7 @@ use strict;
 use warnings;
 use Binaries qw(build_frameless can_build);
 use Recorder qw(recorded totals_of why_not_recording);
-use Stacks   qw(samples_like stacks_of);
+use Stacks   qw(callers_are samples_like stacks_of);
 use Tally    qw(have_program output_of run spew workload);
 use Test::More;
 
@@ -18,14 +18,6 @@ sub unwound {
     return stacks_of('a.tally');
 }
 
-# Every sample in the workload's own loop must have exactly these callers.
-sub callers_are {
-    my ( $stacks, $callers, $name ) = @_;
-    my $working = samples_like( $stacks, qr/;leaf_work\b/ );
-    my $right   = samples_like( $stacks, qr/$callers;outer;aligned;middle;leaf_work\b/ );
-    return ok( $working > 20 && $right == $working, $name ) || diag explain $stacks;
-}
-
 my $from_start = qr/^[\w-]+;_start;(?:[^;]+;){1,2}main/;
 my $frameless  = workload('frameless');
 
@@ -35,7 +27,8 @@ cmp_ok samples_like( $stacks, qr/;main\b/ ) / samples_like($stacks), '>=', 0.99,
 callers_are $stacks, $from_start, 'through the C library, the PLT, the vDSO and a realigned frame';
 ok samples_like( $stacks, qr/;leaf_work;.*;compare$/ ), 'a callback is found below its library';
 
-callers_are unwound( 'dwarf', $frameless, 'signal', 150 ),
+# The vector registers that a signal saves, and lazy binding saves again, can fill the usual copy.
+callers_are unwound( 'dwarf,32768', $frameless, 'signal', 150 ),
   qr/$from_start;interrupt;(?:[^;]+;)+handler/,
   'a signal handler leads back to what it interrupted';
 callers_are unwound( 'dwarf', $frameless, 'thread', 150 ),
@@ -79,6 +72,21 @@ SKIP: {
     ok samples_like( $stacks, qr/$from_start;outer;aligned;middle;leaf_work\b/ ),
       'code that is seen to keep a frame pointer needs no table';
 }
+
+subtest 'assembly code whose table leaves out a push' => sub {
+    plan skip_all => 'needs cc on x86-64' if !can_build('cc') || $machine !~ /x86_64/;
+    spew( 'pusher.c', <<'END' );
+__asm__(".text; .type pusher, @function; pusher: .cfi_startproc; push %rdi; mov $200000000, %ecx;"
+        "1: dec %ecx; jnz 1b; pop %rdi; ret; .cfi_endproc; .size pusher, . - pusher");
+void pusher(const char *word);
+void bystander(void) {}
+int main(void) { pusher((const char *)bystander + 1); pusher(0); return 0; }
+END
+    output_of(qw(cc -o pusher pusher.c));
+    my $found = unwound( 'dwarf', './pusher' );
+    is_deeply [ grep { /;pusher$/ && !/;main;/ } keys %{$found} ], ['pusher;[truncated];pusher'],
+      'neither a pointer into code nor a 0 is taken for a return address';
+};
 
 subtest 'a g++ compile, beside perf' => sub {
     plan skip_all => 'needs g++ and perf' if !have_program('g++') || !have_program('perf');

@@ -9,7 +9,7 @@ package Guest;
 # Each call is one boot. The steps are scripts for `sh -e`, run in order, as root, in one folder;
 # each gives { exit, out, err }. What they leave in that folder is then in the test's own, for this
 # machine's converters. On the guest's PATH are busybox, tally with record, events, selftest and
-# symbolize, every program in tests/workloads/, and `loop` (tests/pmu/loop.S).
+# symbolize, every program in tests/workloads/, `loop` (tests/pmu/loop.S) and `unwind_steps`.
 # `su nobody -c '...'` drops privilege; kernel.perf_event_paranoid starts at Debian's 3.
 #
 # A hash before the steps holds options: cpus => N (counts are exact only on one CPU), and
@@ -22,14 +22,14 @@ package Guest;
 
 use strict;
 use warnings;
-use Carp qw(croak);
-use Exporter qw(import);
-use File::Copy qw(cp);
-use File::Path qw(make_path);
-use File::Temp qw(tempdir);
-use List::Util qw(pairs);
+use Carp         qw(croak);
+use Exporter     qw(import);
+use File::Copy   qw(cp);
+use File::Path   qw(make_path);
+use File::Temp   qw(tempdir);
+use List::Util   qw(pairs);
 use MIME::Base64 qw(decode_base64);
-use Tally qw(build_path output_of run slurp spew);
+use Tally        qw(build_path output_of run slurp spew);
 
 our @EXPORT_OK = qw(in_guest guest_path);
 

@@ -14,7 +14,8 @@ cross_settings = BUILD=$(BUILD)/$(1) SANITIZE= AR=$(2)-ar CC='$(2)-gcc --sysroot
 GUEST := $(BUILD)/arm64
 GUEST_TRIPLET := aarch64-linux-gnu
 GUEST_PROGRAMS = $(patsubst $(BUILD)/%,$(GUEST)/%, \
-	$(DISPATCHER) $(call programs,$(LIVE_COMMANDS) symbolize) $(WORKLOADS)) $(GUEST)/tests/pmu/loop
+	$(DISPATCHER) $(call programs,$(LIVE_COMMANDS) symbolize) $(WORKLOADS)) \
+	$(GUEST)/tests/pmu/loop $(GUEST)/tests/unit/unwind_steps
 GUEST_TESTS = $(if $(filter command line,$(origin TESTS)),$(TESTS),$(sort $(wildcard tests/pmu/*.t)))
 
 $(BUILD)/tests/pmu/loop: tests/pmu/loop.S

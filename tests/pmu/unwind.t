@@ -2,12 +2,18 @@
 use strict;
 use warnings;
 use Guest  qw(in_guest);
-use Stacks qw(samples_like stacks_of);
+use Stacks qw(callers_are samples_like stacks_of);
 use Test::More;
 
-my $record = 'tally record -q -e cycles -c 20011 --call-graph dwarf -m 4096';
-my $ran =
-  in_guest( map { $_ => "$record -o $_.tally -- frameless $_ 20" } qw(calls signal thread) );
+my $record = 'tally record -q -e cycles -c 20011 --call-graph dwarf,16384 -m 4096';
+my $ran    = in_guest(
+    steps => 'unwind_steps',
+    map { $_ => "$record -o $_.tally -- frameless $_ 20" } qw(calls signal thread)
+);
+
+my $steps = $ran->{steps};
+is $steps->{exit}, 0, 'tests/unit/unwind_steps.c passes here too' or diag $steps->{out};
+unlike $steps->{out}, qr/# skip/i, 'and skips nothing';
 
 my $from_start = qr/^frameless;_start;(?:[^;]+;){1,2}main/;
 my %callers    = (
@@ -17,10 +23,8 @@ my %callers    = (
 );
 for my $mode ( sort keys %callers ) {
     is $ran->{$mode}{exit}, 0, "$mode is recorded" or diag $ran->{$mode}{err};
-    my $stacks  = stacks_of("$mode.tally");
-    my $working = samples_like( $stacks, qr/;leaf_work\b/ ) || -1;
-    is samples_like( $stacks, qr/$callers{$mode};outer;aligned;middle;leaf_work\b/ ), $working,
-      'and every sample in its loop has all its callers';
+    my $stacks = stacks_of("$mode.tally");
+    callers_are $stacks, $callers{$mode}, 'and every sample in its loop has all its callers';
     is samples_like( $stacks, qr/\[truncated\].*(\@plt|clock_gettime|\[vdso\])/ ), 0,
       'also in the PLT and the vDSO';
 }

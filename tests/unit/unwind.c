@@ -1,18 +1,17 @@
 /* Unwinds this program where a timer interrupts it, and compares with the C library's backtrace. */
 #include "symbols/unwind.h"
 #include "base/array.h"
+#include "lib/own_code.h"
 #include "lib/seeded.h"
 #include "lib/tap.h"
 
 #include <execinfo.h>
-#include <link.h>
 #include <signal.h>
-#include <sys/auxv.h>
 #include <sys/time.h>
 #include <time.h>
 
 #define SNAPSHOTS 60
-#define DEPTH 64
+#define DEPTH OWN_STACK_DEPTH
 
 struct snapshot {
     uint64_t registers[33];
@@ -22,15 +21,9 @@ struct snapshot {
     int expected_count;
 };
 
-struct object {
-    uint64_t bias, start, end;
-    struct binary *binary;
-};
-
 static struct snapshot snapshots[SNAPSHOTS];
 static volatile sig_atomic_t taken;
 static uintptr_t stack_top;
-static ARRAY(struct object) objects;
 
 /* In the order of <asm/perf_regs.h>. Gives the stack pointer. */
 static uintptr_t copy_registers(const mcontext_t *machine, uint64_t *registers)
@@ -91,52 +84,13 @@ static void take_snapshots(void)
     setitimer(ITIMER_PROF, &(struct itimerval){{0, 0}, {0, 0}}, NULL);
 }
 
-static int add_object(struct dl_phdr_info *info, size_t size, void *context)
+static struct own_stack unwind(const struct snapshot *snapshot, size_t stack_size, size_t capacity)
 {
-    (void)size, (void)context;
-    struct object object = {.bias = info->dlpi_addr};
-    for (size_t i = 0; i < info->dlpi_phnum; i++)
-        if (info->dlpi_phdr[i].p_type == PT_LOAD && (info->dlpi_phdr[i].p_flags & PF_X)) {
-            object.start = object.bias + info->dlpi_phdr[i].p_vaddr;
-            object.end = object.start + info->dlpi_phdr[i].p_memsz;
-        }
-    if (object.start == getauxval(AT_SYSINFO_EHDR))
-        object.binary = binary_open_vdso(NULL);
-    else
-        object.binary = binary_open(*info->dlpi_name ? info->dlpi_name : "/proc/self/exe", NULL);
-    return !array_push(&objects, object);
-}
-
-static bool find_code(void *context, uint64_t address, struct unwind_code *code)
-{
-    (void)context;
-    for (size_t i = 0; i < objects.count; i++)
-        if (address >= objects.items[i].start && address < objects.items[i].end) {
-            code->binary = objects.items[i].binary;
-            code->address = address - objects.items[i].bias;
-            return true;
-        }
-    return false;
-}
-
-struct result {
-    struct unwind_frame frames[DEPTH];
-    size_t count;
-    enum unwind_end end;
-};
-
-static struct result unwind(const struct snapshot *snapshot, size_t stack_size, size_t capacity)
-{
-    struct result result;
-    enum unwind_arch arch = unwind_host_arch();
-    struct unwind_sample sample = {arch, unwind_register_mask(arch), snapshot->registers,
-                                   snapshot->stack, stack_size};
-    result.end = unwind_stack(&sample, find_code, NULL, result.frames, capacity, &result.count);
-    return result;
+    return own_code_unwind(snapshot->registers, snapshot->stack, stack_size, capacity);
 }
 
 /* The backtrace begins with the handler's own frames, so the two are compared from the root. */
-static bool agrees(const struct snapshot *snapshot, const struct result *result)
+static bool agrees(const struct snapshot *snapshot, const struct own_stack *result)
 {
     size_t skipped = (size_t)snapshot->expected_count - result->count;
     if (skipped < 2 || skipped > 3)
@@ -148,7 +102,7 @@ static bool agrees(const struct snapshot *snapshot, const struct result *result)
     return true;
 }
 
-static bool begins_like(const struct result *part, const struct result *whole)
+static bool begins_like(const struct own_stack *part, const struct own_stack *whole)
 {
     for (size_t i = 0; i < part->count; i++)
         if (i >= whole->count || part->frames[i].address != whole->frames[i].address)
@@ -161,11 +115,11 @@ static void test_snapshots(void)
     unsigned finished = 0, right = 0, honest = 0, too_deep = 0, survived = 0;
     uint64_t seed = 7;
     for (struct snapshot *snapshot = snapshots; snapshot < snapshots + SNAPSHOTS; snapshot++) {
-        struct result whole = unwind(snapshot, snapshot->stack_size, DEPTH);
+        struct own_stack whole = unwind(snapshot, snapshot->stack_size, DEPTH);
         finished += whole.end == UNWIND_FINISHED;
         /* arm64's PLT has no table, so there the C library gives up. */
         right += agrees(snapshot, &whole) || snapshot->expected_count <= 4;
-        struct result cut = unwind(snapshot, 24, DEPTH);
+        struct own_stack cut = unwind(snapshot, 24, DEPTH);
         honest += cut.end == UNWIND_SHORT_STACK && cut.count && begins_like(&cut, &whole);
         too_deep += unwind(snapshot, snapshot->stack_size, 2).end == UNWIND_TOO_DEEP;
 
@@ -192,11 +146,9 @@ int main(int argc, char **argv)
         skip("this architecture cannot be unwound");
         return done_testing();
     }
-    dl_iterate_phdr(add_object, NULL);
+    own_code_open();
     take_snapshots();
     test_snapshots();
-    for (size_t i = 0; i < objects.count; i++)
-        binary_close(objects.items[i].binary);
-    array_free(&objects);
+    own_code_close();
     return done_testing();
 }

@@ -57,8 +57,18 @@ NAMED void aligned(size_t size)
     sink += (unsigned)more[0];
 }
 
+/* The kernel copies no stack for a sample whose stack pointer is in a page that is still unused. */
+NAMED void use_stack_pages(void)
+{
+    volatile char room[16384];
+    for (size_t i = 0; i < sizeof room; i += 1024)
+        room[i] = 1;
+    __asm__ volatile("" : : "r"(room) : "memory");
+}
+
 NAMED void outer(void)
 {
+    use_stack_pages();
     aligned(sink % 16 + 16);
     sink++;
 }

@@ -39,7 +39,7 @@ size_t callers_count_believable(struct callers *callers, struct binaries *binari
             address_space_find(space, link.address - link_step_back(link));
         if (!mapping)
             return i;
-        if ((link.flags & LINK_RETURN) && !(link.flags & LINK_UNWOUND) &&
+        if ((link.flags & LINK_RETURN) &&
             !follows_call(callers, binaries, mapping->image, mapping_offset(mapping, link.address)))
             return i;
     }

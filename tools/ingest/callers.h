@@ -1,6 +1,7 @@
 /*
  * Whether a link can be a real caller. In code without frame pointers the kernel follows whatever
- * the register holds, and reports data, or a table's function pointers, as return addresses.
+ * the register holds, and reports data, or a table's function pointers, as return addresses. So
+ * does an unwinder in assembly code whose table leaves out its pushes.
  */
 #ifndef INGEST_CALLERS_H
 #define INGEST_CALLERS_H

@@ -94,7 +94,7 @@ static void add_unwound(struct chain *chain, const struct abi_sample *sample,
                                        MAX_UNWOUND_FRAMES, &count);
     chain->truncated = end != UNWIND_FINISHED;
     for (size_t i = 0; i < count; i++) {
-        uint32_t flags = LINK_USER | (chain->unwound[i].is_return ? LINK_RETURN | LINK_UNWOUND : 0);
+        uint32_t flags = LINK_USER | (chain->unwound[i].is_return ? LINK_RETURN : 0);
         must(array_push(&chain->links, (struct link){chain->unwound[i].address, flags}));
     }
 }

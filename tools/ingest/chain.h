@@ -8,8 +8,7 @@
 enum link_flag {
     LINK_USER = 1 << 0,
     LINK_KERNEL = 1 << 1, /* with neither, it is a guest's or a hypervisor's */
-    LINK_RETURN = 1 << 2,
-    LINK_UNWOUND = 1 << 3 /* by unwind tables, so it needs no checking */
+    LINK_RETURN = 1 << 2
 };
 
 struct link {

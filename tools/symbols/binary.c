@@ -4,6 +4,7 @@
 #include "symbols/debug_file.h"
 #include "symbols/debug_info.h"
 #include "symbols/symbol_table.h"
+#include "symbols/unwind_errata.h"
 #include "symbols/unwind_idiom.h"
 #include "symbols/unwind_table.h"
 
@@ -193,13 +194,13 @@ static bool read_unwind_rule(struct binary *binary, uint64_t address, struct unw
         binary->eh_frame_loaded = true;
         unwind_table_load_eh_frame(&binary->unwind, binary->file);
     }
-    if (unwind_table_read(&binary->unwind, machine, address, rule))
+    if (unwind_errata_read(&binary->unwind, binary->file, address, rule))
         return true;
     if (!binary->debug_frame_loaded) {
         binary->debug_frame_loaded = true;
         unwind_table_load_debug_frame(&binary->unwind, binary->file);
         unwind_table_load_debug_frame(&binary->unwind, debug_file(binary));
-        if (unwind_table_read(&binary->unwind, machine, address, rule))
+        if (unwind_errata_read(&binary->unwind, binary->file, address, rule))
             return true;
     }
     return unwind_idiom_rule(binary->file, symbols_of(binary), address, rule);

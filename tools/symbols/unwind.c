@@ -202,7 +202,9 @@ enum unwind_end unwind_stack(const struct unwind_sample *sample, unwind_find_fn 
         return UNWIND_NO_RULE;
     for (;;) {
         uint64_t pc = walk.state.registers[walk.arch->pc];
-        if (pc == 0 && *count && !walk.interrupted)
+        /* Right above the sampled frame, a 0 is more likely what assembly code pushed unrecorded.
+         */
+        if (pc == 0 && *count > 1 && !walk.interrupted)
             return UNWIND_FINISHED;
         struct unwind_code code = {0};
         bool is_mapped = find(context, pc - !walk.interrupted, &code);

@@ -4,6 +4,7 @@
 #define ENTRY_CODE_SIZE 80
 #define MAX_PROLOGUE_SIZE 256
 #define MAX_VDSO_FUNCTION_SIZE 4096
+#define ARM64_PLT_HEADER_SIZE 32
 
 /* From the start of the kernel's struct rt_sigframe to x0..x30, sp and pc. */
 #define ARM64_SIGNAL_REGISTERS_AT 312
@@ -55,6 +56,23 @@ static bool arm64_signal_return(struct elf_file *file, uint64_t address, struct 
     set_cfa(rule, ARM64_SP, ARM64_SIGNAL_REGISTERS_AT);
     for (int number = 0; number <= ARM64_PC; number++)
         add_saved(rule, (uint8_t)number, 8 * number);
+    return true;
+}
+
+/* The PLT's header, which starts lazy binding: perhaps `bti c`, then `stp x16, x30, [sp, #-16]!`.
+ */
+static bool arm64_plt_header(struct elf_file *file, uint64_t address, struct unwind_rule *rule)
+{
+    static const char push[] = "\xf0\x7b\xbf\xa9";
+    GElf_Shdr plt;
+    if (!gelf_getshdr(elf_file_section(file, ".plt"), &plt) ||
+        address - plt.sh_addr >= ARM64_PLT_HEADER_SIZE)
+        return false;
+    uint64_t pushes_at = code_is(file, plt.sh_addr, push, 4) ? plt.sh_addr : plt.sh_addr + 4;
+    if (!code_is(file, pushes_at, push, 4))
+        return false;
+    set_cfa(rule, ARM64_SP, address > pushes_at ? 16 : 0);
+    rule->return_register = ARM64_LR;
     return true;
 }
 
@@ -124,7 +142,7 @@ bool unwind_idiom_rule(struct elf_file *file, const struct symbol_table *symbols
         return true;
     }
     if (!function)
-        return false;
+        return is_arm && arm64_plt_header(file, address, rule);
     if (function->value >= symbols->first_stub)
         return (is_arm || address - function->start <= 6) && frameless(file, rule);
     if (is_arm)
