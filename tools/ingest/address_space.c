@@ -1,6 +1,7 @@
 #include "ingest/address_space.h"
 
 #include "support/memory.h"
+#include "support/search.h"
 
 struct address_space *address_space_share(struct address_space *space)
 {
@@ -42,15 +43,7 @@ static struct address_space *own_copy(struct address_spaces *all, struct address
 /* The position of the first mapping that ends after the address. */
 static size_t first_beyond(const struct address_space *space, uint64_t address)
 {
-    size_t low = 0;
-    for (size_t high = space->mappings.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (space->mappings.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return first_above(&space->mappings, struct mapping, end, address);
 }
 
 const struct mapping *address_space_find(const struct address_space *space, uint64_t address)

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "support/memory.h"
+#include "support/search.h"
 #include "symbols/hex_field.h"
 #include "symbols/read_ahead.h"
 
@@ -249,19 +250,6 @@ enum kallsyms_status kallsyms_load(struct kallsyms *kallsyms)
     return kallsyms->status;
 }
 
-static size_t first_above(const struct kallsyms *kallsyms, uint64_t address)
-{
-    size_t low = 0, high = kallsyms->entries.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (kallsyms->entries.items[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* The best of the aliases that end before entry number `next`, or NULL if none is a function. */
 static const struct entry *function_before(struct kallsyms *kallsyms, size_t next)
 {
@@ -284,7 +272,7 @@ bool kallsyms_find(struct kallsyms *kallsyms, uint64_t address, struct kernel_sy
     if (kallsyms_load(kallsyms) != KALLSYMS_OK)
         return false;
     address -= kallsyms->shift;
-    size_t next = first_above(kallsyms, address);
+    size_t next = first_above(&kallsyms->entries, struct entry, address, address);
     const struct entry *entry = function_before(kallsyms, next);
     if (!entry || !entry->address || (kallsyms->shift && entry->module))
         return false;

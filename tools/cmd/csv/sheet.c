@@ -25,16 +25,14 @@ static void survey_run(void *context, const struct input_item *item)
     for (size_t i = 0; sheet->with_labels && i < run->label_count; i++)
         remember(&sheet->label_keys, run->labels[i].key);
 
-    bool group_is_read = false;
     for (size_t i = 0; i < run->event_count; i++) {
-        const struct tally_event *event = run->events[i];
-        uint32_t fields = item->event_selected[i] ? event->fields : 0;
-        sheet->fields |= fields;
-        sheet->has_denied_kernel |= item->event_selected[i] && was_denied_kernel(run, i);
-        if (!(event->flags & TALLY_EVENT_GROUP_MEMBER))
-            group_is_read = fields & TALLY_FIELD_COUNTS;
-        else if (group_is_read)
-            remember(&sheet->members, event->name);
+        if (!item->event_selected[i])
+            continue;
+        sheet->fields |= run->events[i]->fields;
+        sheet->has_denied_kernel |= was_denied_kernel(run, i);
+        size_t members = tally_run_counted_members(run, i);
+        for (size_t member = 1; member <= members; member++)
+            remember(&sheet->members, run->events[i + member]->name);
     }
 }
 
