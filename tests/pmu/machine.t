@@ -41,7 +41,11 @@ my $folded = output_of(qw(tally folded all.tally));
 like $folded, qr/^cued;.*touch_on_cue 600$/m, '-a names a process that was already running';
 like $folded, qr/^pages;.*touch_first 400$/m, 'and one that started later';
 my $all = totals_of( 'all.tally', 'page-faults' );
-is_deeply [ @{$all}{qw(total_is total)} ], [ 'exact', $all->{samples} ], 'its total is exact';
+is $all->{total_is}, 'exact', 'its total is exact';
+
+# The machine runs on while the sampler starts after its twin, and stops before it.
+cmp_ok $all->{unsampled}, '>=', 0, 'and holds every sample';
+is $all->{samples} + $all->{unsampled}, $all->{total}, 'with none lost';
 
 my $on_one = samples_by( 'function', 'one.tally' );
 is $on_one->{touch_second}, 200,   '-C has what ran on its CPU';

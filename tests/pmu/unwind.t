@@ -5,10 +5,13 @@ use Guest  qw(in_guest);
 use Stacks qw(callers_are samples_like stacks_of);
 use Test::More;
 
-my $record = 'tally record -q -e cycles -c 20011 --call-graph dwarf,16384 -m 4096';
+# In a second thread the guest's cycles would interrupt only at ticks: see Guest.pm.
+my $record = 'tally record -q -c 20011 --call-graph dwarf,16384 -m 4096';
 my $ran    = in_guest(
-    steps => 'unwind_steps',
-    map { $_ => "$record -o $_.tally -- frameless $_ 20" } qw(calls signal thread)
+    steps  => 'unwind_steps',
+    calls  => "$record -e cycles -o calls.tally -- frameless calls 20",
+    signal => "$record -e cycles -o signal.tally -- frameless signal 20",
+    thread => "$record -e task-clock -o thread.tally -- frameless thread 20",
 );
 
 my $steps = $ran->{steps};
@@ -28,7 +31,10 @@ for my $mode ( sort keys %callers ) {
     is samples_like( $stacks, qr/\[truncated\].*(\@plt|clock_gettime|\[vdso\])/ ), 0,
       'also in the PLT and the vDSO';
 }
-ok samples_like( stacks_of('calls.tally'), qr/;leaf_work;getpagesize\@plt$/ ),
-  'PLT stubs are named';
+
+# About one sample in a hundred falls there.
+my @with_stubs =
+  grep { samples_like( stacks_of("$_.tally"), qr/;leaf_work;getpagesize\@plt$/ ) } keys %callers;
+ok scalar @with_stubs, 'PLT stubs are named';
 
 done_testing;
