@@ -92,13 +92,20 @@ for my $kind ( q{}, '-bare' ) {
 
         copy_program( "a$kind", 'prog' );
         copy_program( "b$kind", 'next' );
-        my $work = work_of(qw(./prog move next prog work 300 exec ./prog work 500));
+
+        # Without the naps, a successor is too fresh to be trusted once it has exited.
+        my $work = work_of(qw(./prog move next prog work 300 nap 50 exec ./prog work 500));
         is_deeply $work, { a => 3, b => 5 }, 'is replaced while it runs, and started again';
 
-        # The recorder may open either too late to name it, but must never mix them up.
+        # The recorder may open the first too late to name it, but must never mix them up.
         copy_program( "a$kind", 'prog' );
-        $work = work_of( 'sh', '-c', "./prog work 300; cat b$kind > prog; ./prog work 500" );
+        $work = work_of( 'sh', '-c', "./prog work 300; cat b$kind > prog; sleep 0.05; ./prog work 500" );
         is_deeply [ $work->{a} // 3, $work->{b} ], [ 3, 5 ], 'is overwritten in place';
+
+        copy_program( "a$kind", 'prog' );
+        my @at_once = ( qw(child 3 /bin/sh -c), "sleep 0.05; ./prog work 100; cat b$kind > prog" );
+        is_deeply record_late( during => \@at_once ), {},
+          'is overwritten within a tick of running, before the recorder can look';
 
         copy_program( "a$kind", 'prog' );
         copy_program( "b$kind", 'next' );

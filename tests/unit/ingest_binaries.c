@@ -1,7 +1,9 @@
 /* Which file may name a mapping. The mappings are this test's own, as /proc gives them. */
+#include "ingest/image.h"
 #include "ingest/proc.h"
 #include "lib/feed.h"
 #include "lib/tap.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "symbols/binary.h"
 
@@ -85,6 +87,31 @@ static void test_live(struct abi_mmap own)
     feed_free(&feed);
 }
 
+static enum image_state state_when_mapped(struct abi_mmap own, int32_t pid, int64_t after_write_ns)
+{
+    struct stat status;
+    if (stat(own.path, &status) != 0)
+        return IMAGE_MISSING;
+    own.pid = pid;
+    struct binaries *binaries = binaries_open(&(struct binaries_options){.live = true});
+    int64_t mapped_ns = timespec_ns(status.st_ctim) + after_write_ns;
+    enum image_state state = image_acquire(binaries, IMAGE_FILE, &own, mapped_ns)->state;
+    binaries_close(binaries);
+    return state;
+}
+
+static void test_file_times(struct abi_mmap own)
+{
+    const int32_t gone = INT32_MAX;
+    const int64_t ms = 1000000;
+    is_number(state_when_mapped(own, gone, -ms), IMAGE_OTHER_BUILD,
+              "a file that was written after its mapping is another");
+    is_number(state_when_mapped(own, gone, ms), IMAGE_JUST_WRITTEN,
+              "one that is stamped within a tick before it may be another too");
+    is_number(state_when_mapped(own, getpid(), ms), IMAGE_OPEN, "unless it is still mapped");
+    is_number(state_when_mapped(own, gone, 3000 * ms), IMAGE_OPEN, "an older one is the same");
+}
+
 int main(void)
 {
     struct proc_snapshot *snapshot = proc_snapshot_take(getpid());
@@ -96,6 +123,7 @@ int main(void)
     if (own && id.size) {
         test_imported(*own, &id);
         test_live(*own);
+        test_file_times(*own);
     } else {
         skip("needs /proc, and a linker that writes build IDs");
     }

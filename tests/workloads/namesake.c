@@ -6,6 +6,7 @@
  *     load LIBRARY    swap the plugin for this one (with -DLOADS), and print its address
  *     call N          N page faults in the plugin's WORK
  *     remove FILE, move FROM TO, make FILE, await FILE
+ *     nap N           sleep N ms
  *     churn N         map and unmap executable memory N times
  *     decoy N         N page faults under a frame whose return address is a function pointer
  *     signal N        N page faults in a signal handler
@@ -128,6 +129,8 @@ int main(int argc, char **argv)
             load(argv[at + 1]);
         } else if (strcmp(step, "call") == 0 && plugin_entry) {
             plugin_entry(count);
+        } else if (strcmp(step, "nap") == 0) {
+            usleep((useconds_t)count * 1000);
         } else if (strcmp(step, "churn") == 0) {
             while (count--)
                 munmap(mmap(NULL, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1);

@@ -167,7 +167,7 @@ static void open_file(struct binaries *binaries, struct image *image)
     if (binaries->open.count >= binaries->open_file_limit)
         close_file(binaries, least_recently_used(&binaries->open));
 
-    image->unchanged_ns = clock_now_ns(CLOCK_REALTIME);
+    image->opened_ns = image->unchanged_ns = clock_now_ns(CLOCK_REALTIME);
     if (!binaries->options.live) {
         if (!image->has_own_build_id)
             set_build_id(image, binaries_declared_build_id(binaries, image->path));
@@ -217,8 +217,9 @@ static bool held_it_then(struct image *image, int64_t mapped_ns)
         return false;
     if (!image->overwritten && mapped_ns > image->unchanged_ns)
         image_check_unchanged(image);
-    const struct stat *status = binary_stat(image->binary);
-    bool existed = mapped_ns > image->mapped_ns || timespec_ns(status->st_ctim) <= mapped_ns;
+    /* If it was opened within a tick of a write, a second write may have left its times alone. */
+    bool existed = was_surely_written_by(
+        image->binary, mapped_ns > image->mapped_ns ? image->opened_ns : mapped_ns);
     return existed && (!image->overwritten || mapped_ns <= image->unchanged_ns);
 }
 

@@ -22,9 +22,10 @@ enum image_kind {
 enum image_state {
     IMAGE_UNTRIED, /* or closed again, to spare descriptors */
     IMAGE_OPEN,
-    IMAGE_MISSING,     /* no readable ELF file was found */
-    IMAGE_OTHER_BUILD, /* the file at its path is not the one that was mapped */
-    IMAGE_NO_BUILD_ID  /* nothing was recorded that could identify it */
+    IMAGE_MISSING,      /* no readable ELF file was found */
+    IMAGE_OTHER_BUILD,  /* the file at its path is not the one that was mapped */
+    IMAGE_JUST_WRITTEN, /* it may or may not be */
+    IMAGE_NO_BUILD_ID   /* nothing was recorded that could identify it */
 };
 
 struct image {
@@ -42,7 +43,8 @@ struct image {
     uint32_t minor;
     uint64_t inode;
     uint64_t inode_generation;
-    int64_t mapped_ns;    /* this and the next are since 1970 */
+    int64_t mapped_ns; /* this and the next two are since 1970 */
+    int64_t opened_ns;
     int64_t unchanged_ns; /* when the file was last seen as it was opened */
     bool overwritten;     /* since then */
     int32_t pid;          /* of the latest mapping */

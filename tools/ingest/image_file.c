@@ -5,9 +5,14 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <linux/magic.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
+#include <unistd.h>
+
+/* Some file systems keep whole seconds, and FAT only even ones. */
+#define COARSEST_FILE_TIME_NS 2000000000
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -37,9 +42,16 @@ static bool has_virtual_devices(const char *path)
 }
 
 /* Anyone can set the modification time, but the change time also moves when a file is deleted. */
-static int64_t last_written_ns(const struct stat *status)
+static struct timespec last_written(const struct stat *status)
 {
-    return timespec_ns(status->st_nlink ? status->st_ctim : status->st_mtim);
+    return status->st_nlink ? status->st_ctim : status->st_mtim;
+}
+
+bool was_surely_written_by(const struct binary *binary, int64_t moment_ns)
+{
+    struct timespec stamp = last_written(binary_stat(binary));
+    return timespec_ns(stamp) <=
+           moment_ns - FILE_CLOCK_LAG_NS - (stamp.tv_nsec ? 0 : COARSEST_FILE_TIME_NS);
 }
 
 bool image_is_of(const struct image *image, const struct binary *binary)
@@ -51,8 +63,30 @@ bool image_is_of(const struct image *image, const struct binary *binary)
         major(status->st_dev) == image->major && minor(status->st_dev) == image->minor;
     /* A file written since it was mapped was overwritten, or has taken over a freed inode. */
     return image->inode && status->st_ino == image->inode &&
-           last_written_ns(status) <= image->mapped_ns &&
+           timespec_ns(last_written(status)) <= image->mapped_ns &&
            (same_device || has_virtual_devices(binary_path(binary)));
+}
+
+static char *mapping_link(const struct image *image)
+{
+    return must_format("/proc/%" PRId32 "/map_files/%" PRIx64 "-%" PRIx64, image->pid, image->start,
+                       image->end);
+}
+
+/*
+ * A write just after the mapping can be stamped just before it. But while the mapping lasts, its
+ * inode is not reused, and the file is what runs.
+ */
+static bool may_be_successor(const struct image *image, const struct binary *binary)
+{
+    if (image->has_own_build_id || was_surely_written_by(binary, image->mapped_ns))
+        return false;
+    char *link = mapping_link(image);
+    char target[PATH_MAX] = "";
+    bool is_mapped =
+        readlink(link, target, sizeof target - 1) > 0 && starts_with(target, image->path);
+    free(link);
+    return !is_mapped;
 }
 
 static void adopt(struct image *image, struct binary *binary)
@@ -85,17 +119,17 @@ void image_open_live(struct image *image, const struct debug_search *search)
     char *places[] = {
         must_copy(image->path),
         must_format("/proc/%" PRId32 "/root%s", image->pid, image->path),
-        must_format("/proc/%" PRId32 "/map_files/%" PRIx64 "-%" PRIx64, image->pid, image->start,
-                    image->end),
+        mapping_link(image),
         must_format("/proc/%" PRId32 "/exe", image->pid),
     };
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         struct binary *binary = image->binary ? NULL : binary_open(places[i], search);
-        if (binary && image_is_of(image, binary)) {
+        bool fits = binary && image_is_of(image, binary);
+        if (fits && !may_be_successor(image, binary)) {
             adopt(image, binary);
         } else if (binary) {
-            if (i == 0)
-                image->state = IMAGE_OTHER_BUILD;
+            if (fits || i == 0)
+                image->state = fits ? IMAGE_JUST_WRITTEN : IMAGE_OTHER_BUILD;
             binary_close(binary);
         }
         free(places[i]);

@@ -12,6 +12,9 @@ static const struct {
     [REMARK_MISSING] = {"names.missing", "no readable ELF file was found; `tally symbolize` can "
                                          "add names later, by build ID"},
     [REMARK_OTHER_BUILD] = {"names.other_build", "the file there now is not the one that ran"},
+    [REMARK_JUST_WRITTEN] = {"names.just_written",
+                             "the file was written at about the moment it ran, and without a "
+                             "build ID nothing tells which came first"},
     [REMARK_NO_BUILD_ID] = {"names.no_build_id",
                             "no build ID was recorded; if the files here are the same, import "
                             "with --trust-paths"},
@@ -28,6 +31,8 @@ static enum remark_reason reason_for(const struct image *image)
         return REMARK_MISSING;
     case IMAGE_OTHER_BUILD:
         return REMARK_OTHER_BUILD;
+    case IMAGE_JUST_WRITTEN:
+        return REMARK_JUST_WRITTEN;
     case IMAGE_NO_BUILD_ID:
         return REMARK_NO_BUILD_ID;
     case IMAGE_OPEN:

@@ -5,6 +5,9 @@
 #include <stdint.h>
 #include <time.h>
 
+/* A file's times come from a clock that lags by up to a tick. */
+#define FILE_CLOCK_LAG_NS 20000000
+
 static inline int64_t timespec_ns(struct timespec time)
 {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);

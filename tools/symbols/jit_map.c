@@ -13,9 +13,6 @@
 #define MAX_LINE (1 << 16)
 #define TAIL_SIZE 128
 
-/* A file's times come from a clock that lags by up to a tick. */
-#define FILE_CLOCK_LAG_NS 20000000
-
 /* Code is filed in the one or two cells that it touches, on a grid whose cells are big enough. */
 #define GRIDS 6
 #define CELL_BITS(grid) (10 + 4 * (grid))
